@@ -1,0 +1,1 @@
+//! The abstract syntax tree that languages lower to, and its compiler.

@@ -1,0 +1,1 @@
+//! The PIR and PASM assembler.

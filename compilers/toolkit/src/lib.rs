@@ -1,0 +1,1 @@
+//! What a language is: manifest, stages and cache.

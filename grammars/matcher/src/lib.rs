@@ -1,0 +1,1 @@
+//! The matcher program, its machine and the Match tree.

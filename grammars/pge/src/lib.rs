@@ -1,0 +1,1 @@
+//! Perl 6 rules, compiled to matcher programs.

@@ -1,0 +1,1 @@
+//! Tree transforms from matches to PAST.

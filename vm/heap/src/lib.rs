@@ -1,0 +1,1 @@
+//! The value word, allocation and the collector.

@@ -1,0 +1,1 @@
+//! Frames, calls, the interpreter, strings, PMCs and I/O.
