@@ -1,0 +1,153 @@
+//! What can be asked about an op's name: its rows, its forms, and what a misspelling meant.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use pct_bytecode::{Kind, Op, Outcome};
+
+/// Ops that also come without their first input, which is then the register that they write.
+pub(crate) const IN_PLACE: &[&str] = &[
+    "abs",
+    "add",
+    "band",
+    "bnot",
+    "bor",
+    "bxor",
+    "ceil",
+    "chopn",
+    "cmod",
+    "concat",
+    "div",
+    "downcase",
+    "fdiv",
+    "floor",
+    "lsr",
+    "mod",
+    "mul",
+    "neg",
+    "not",
+    "pow",
+    "repeat",
+    "shl",
+    "shr",
+    "sub",
+    "titlecase",
+    "upcase",
+];
+
+/// The forms that selection builds from other rows, apart from the [`IN_PLACE`] ones.
+const DERIVED: &[(&str, &[&str])] = &[
+    ("assign", &["I, I", "N, N", "S, S"]),
+    ("clone", &["S, S"]),
+    ("cmp_num", &["I, P, P"]),
+    ("cmp_str", &["I, P, P"]),
+    ("dec", &["I", "N", "P", "I, I", "N, N", "P, X"]),
+    ("eq_num", &["P, P, LABEL"]),
+    ("eq_str", &["P, P, LABEL"]),
+    ("ge", &["I, I, LABEL", "N, N, LABEL", "S, S, LABEL"]),
+    ("ge_num", &["P, P, LABEL"]),
+    ("ge_str", &["P, P, LABEL"]),
+    ("gt", &["I, I, LABEL", "N, N, LABEL", "S, S, LABEL"]),
+    ("gt_num", &["P, P, LABEL"]),
+    ("gt_str", &["P, P, LABEL"]),
+    ("inc", &["I", "N", "P", "I, I", "N, N", "P, X"]),
+    ("isge", &["I, I, I", "I, N, N", "I, S, S"]),
+    ("isgt", &["I, I, I", "I, N, N", "I, S, S"]),
+    ("le_num", &["P, P, LABEL"]),
+    ("le_str", &["P, P, LABEL"]),
+    ("local_branch", &["P, LABEL"]),
+    ("local_return", &["P"]),
+    ("lt_num", &["P, P, LABEL"]),
+    ("lt_str", &["P, P, LABEL"]),
+    ("ne_num", &["P, P, LABEL"]),
+    ("ne_str", &["P, P, LABEL"]),
+    ("new", &["S"]),
+    ("not_ge", &["N, N, LABEL"]),
+    ("not_gt", &["N, N, LABEL"]),
+    ("null", &["I", "N"]),
+    ("set_addr", &["P, LABEL"]),
+];
+
+static ROWS: LazyLock<HashMap<&str, Vec<Op>>> = LazyLock::new(|| {
+    let mut rows = HashMap::<_, Vec<_>>::default();
+    rows.reserve(Op::ALL.len());
+    for &op in Op::ALL {
+        rows.entry(op.info().name).or_default().push(op);
+    }
+    rows
+});
+
+/// The rows of the op table that are called `name`, in the table's order.
+pub fn rows(name: &str) -> &'static [Op] {
+    ROWS.get(name).map_or(&[], Vec::as_slice)
+}
+
+fn derived(name: &str) -> &'static [&'static str] {
+    DERIVED.iter().find(|entry| entry.0 == name).map_or(&[], |entry| entry.1)
+}
+
+/// Whether [`SubBuilder::emit_named`](crate::SubBuilder::emit_named) knows `name`.
+pub fn is_op(name: &str) -> bool {
+    base_name(name).is_some()
+}
+
+/// The op that `name` stands for once its type suffixes are gone: `set` for `set_p_pc`.
+pub(crate) fn base_name(mut name: &str) -> Option<&str> {
+    while rows(name).is_empty() && derived(name).is_empty() {
+        name = without_suffix(name)?;
+    }
+    Some(name)
+}
+
+/// `name` without its last type suffix, if it has one.
+pub(crate) fn without_suffix(name: &str) -> Option<&str> {
+    let (base, suffix) = name.rsplit_once('_')?;
+    let kind = suffix.strip_suffix('c').unwrap_or(suffix);
+    matches!(kind, "i" | "n" | "s" | "p" | "k" | "ki" | "x" | "l" | "a" | "v").then_some(base)
+}
+
+/// Each way of writing the op `name`, such as `add I, I, I`. `X` stands for a value of any type.
+pub fn forms(name: &str) -> Vec<String> {
+    let mut forms = Vec::new();
+    for info in rows(name).iter().map(|op| op.info()) {
+        forms.push(list(info.operands()));
+        if IN_PLACE.contains(&name) && info.outcome == Outcome::Writes(info.inputs[0]) {
+            let shorter = list(info.inputs.iter().copied());
+            forms.extend((info.inputs[0] != Kind::P).then_some(shorter));
+        }
+    }
+    forms.extend(derived(name).iter().map(|&form| form.to_owned()));
+    forms.iter().map(|form| format!("{name} {form}").trim_end().to_owned()).collect()
+}
+
+fn list(kinds: impl Iterator<Item = Kind>) -> String {
+    let word = |kind| match kind {
+        Kind::K => "[X]".to_owned(),
+        Kind::Label | Kind::Address => ", LABEL".to_owned(),
+        Kind::Static => ", STATIC".to_owned(),
+        _ => format!(", {kind:?}"),
+    };
+    kinds.map(word).collect::<String>().trim_start_matches(", ").to_owned()
+}
+
+/// The op that `name` is most likely a misspelling of.
+pub(crate) fn nearest_op(name: &str) -> Option<&'static str> {
+    let names = Op::ALL.iter().map(|op| op.info().name).chain(DERIVED.iter().map(|entry| entry.0));
+    nearest(name, names)
+}
+
+/// The candidate closest to `name`, if one is close enough to be a slip of the hand.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl Iterator<Item = &'a str>,
+) -> Option<&'a str> {
+    const LONGEST_WORTH_COMPARING: usize = 64;
+    let allowed = (name.len() / 3).clamp(1, 3);
+    candidates
+        .filter(|each| each.len().abs_diff(name.len()) <= allowed)
+        .filter(|each| each.len() <= LONGEST_WORTH_COMPARING)
+        .map(|each| (strsim::osa_distance(name, each), each))
+        .filter(|&(distance, _)| distance <= allowed && distance < name.len())
+        .min()
+        .map(|(_, each)| each)
+}
