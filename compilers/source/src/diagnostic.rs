@@ -1,10 +1,10 @@
-//! What went wrong and where, and the two ways of showing it.
+//! What went wrong and where.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
-use codespan_reporting::diagnostic::{Label, LabelStyle};
+use codespan_reporting::diagnostic::Label;
 
-use crate::{FileId, Sources, Span};
+use crate::{FileId, Span};
 
 /// One problem, with labels that point into the source.
 pub type Diagnostic = codespan_reporting::diagnostic::Diagnostic<FileId>;
@@ -21,34 +21,4 @@ pub fn error(span: Span, message: impl Display, label: impl Display) -> Diagnost
 /// A second place that bears on an error, for [`Diagnostic::with_label`].
 pub fn note_at(span: Span, text: impl Display) -> Label<FileId> {
     Label::secondary(span.file, span.range()).with_message(text)
-}
-
-/// How to draw a diagnostic.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Style {
-    /// With its source lines.
-    #[default]
-    Full,
-    /// With its source lines, in colour.
-    Colour,
-    /// On one line, for editors and CI.
-    Short,
-}
-
-/// Draws `diagnostic`. The text ends with a newline.
-pub fn render(sources: &Sources, diagnostic: &Diagnostic, style: Style) -> String {
-    let mut out = String::new();
-    let _ = style;
-    for label in diagnostic.labels.iter().filter(|label| label.style == LabelStyle::Primary) {
-        let at = sources.location(Span::new(label.file_id, label.range.clone()));
-        let _ = write!(
-            out,
-            "{}:{}:{}: {}: ",
-            sources.name(label.file_id),
-            at.line,
-            at.column,
-            label.message
-        );
-    }
-    out + &diagnostic.message + "\n"
 }

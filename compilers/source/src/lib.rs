@@ -5,7 +5,9 @@
 #![forbid(unsafe_code)]
 
 mod diagnostic;
+mod render;
 mod sources;
 
-pub use diagnostic::{Diagnostic, Diagnostics, Style, error, note_at, render};
+pub use diagnostic::{Diagnostic, Diagnostics, error, note_at};
+pub use render::{Style, render};
 pub use sources::{FileId, Location, Sources, Span};

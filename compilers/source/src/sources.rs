@@ -1,5 +1,6 @@
 //! The files of one compilation, and positions in them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -53,7 +54,48 @@ pub struct Location {
 struct File {
     name: String,
     text: Arc<str>,
-    line_starts: OnceLock<Vec<u32>>,
+    index: OnceLock<Index>,
+}
+
+/// How many bytes lie between two entries of [`Index::chars_before`].
+const STRIDE: usize = 128;
+
+/// Turns offsets into locations in a time that does not depend on the length of the line.
+#[derive(Debug)]
+struct Index {
+    line_starts: Vec<u32>,
+    /// How many characters start before each multiple of [`STRIDE`]. Empty for ASCII text.
+    chars_before: Vec<u32>,
+}
+
+impl Index {
+    fn of(text: &str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1);
+        let mut chars_before = Vec::new();
+        if !text.is_ascii() {
+            chars_before.push(0);
+            let mut total = 0;
+            chars_before.extend(text.as_bytes().chunks(STRIDE).map(|chunk| {
+                total += count_chars(chunk);
+                total
+            }));
+        }
+        Self { line_starts: std::iter::once(0).chain(breaks).collect(), chars_before }
+    }
+
+    fn chars_before(&self, text: &str, offset: usize) -> u32 {
+        match self.chars_before.get(offset / STRIDE) {
+            Some(counted) => {
+                counted + count_chars(&text.as_bytes()[offset - offset % STRIDE..offset])
+            }
+            None => offset as u32,
+        }
+    }
+}
+
+/// Counts the bytes that start a character in UTF-8.
+fn count_chars(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count() as u32
 }
 
 /// Every file that a compilation has read.
@@ -65,11 +107,10 @@ pub struct Sources {
 impl Sources {
     /// Adds a file. A byte-order mark is dropped and CRLF becomes LF, so no stage sees either.
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n");
         self.files.push(File {
             name: name.into(),
-            text: text.into(),
-            line_starts: OnceLock::new(),
+            text: normalise(text).into(),
+            index: OnceLock::new(),
         });
         FileId(self.files.len() as u32 - 1)
     }
@@ -79,19 +120,28 @@ impl Sources {
         if bytes.len() > MAX_FILE_BYTES {
             return Err(Diagnostic::error().with_message(format!("{name} is larger than 4 GiB")));
         }
-        match str::from_utf8(bytes) {
-            Ok(text) => Ok(self.add(name, text)),
-            Err(_) => {
-                let file = self.add(name, &String::from_utf8_lossy(bytes));
-                let at = self.text(file).find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-                let span = Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8());
-                Err(error(
-                    span,
-                    "this file is not UTF-8 text",
-                    "expected UTF-8; save the file in that encoding",
-                ))
-            }
+        // ASCII text in UTF-16 with no byte-order mark is valid UTF-8, with every other byte zero.
+        let is_wide = matches!(
+            bytes,
+            [0xff, 0xfe, ..]
+                | [0xfe, 0xff, ..]
+                | [1..=255, 0, 1..=255, 0, ..]
+                | [0, 1..=255, 0, 1..=255, ..]
+        );
+        if is_wide {
+            let message = format!("{name} is UTF-16 text; save it as UTF-8");
+            return Err(Diagnostic::error().with_message(message));
         }
+        str::from_utf8(bytes).map(|text| self.add(name, text)).map_err(|fault| {
+            let valid = String::from_utf8_lossy(&bytes[..fault.valid_up_to()]);
+            let at = normalise(&valid).len();
+            let file = self.add(name, &String::from_utf8_lossy(bytes));
+            error(
+                Span::new(file, at..at + char::REPLACEMENT_CHARACTER.len_utf8()),
+                "this file is not UTF-8 text",
+                "expected UTF-8; save the file in that encoding",
+            )
+        })
     }
 
     /// Reads and adds the file at `path`.
@@ -115,14 +165,29 @@ impl Sources {
 
     /// Where `span` starts.
     pub fn location(&self, span: Span) -> Location {
-        let file = &self.files[span.file.0 as usize];
-        let starts = file.line_starts.get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', file.text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
-        });
-        let line = starts.partition_point(|&start| start <= span.start);
-        let before = &file.text
-            [starts[line - 1] as usize..file.text.floor_char_boundary(span.start as usize)];
-        Location { line: line as u32, column: before.chars().count() as u32 + 1 }
+        let (text, index) = self.indexed(span.file);
+        let offset = text.floor_char_boundary(span.start as usize);
+        let line = index.line_starts.partition_point(|&start| start as usize <= offset);
+        let start = index.line_starts[line - 1] as usize;
+        let column = index.chars_before(text, offset) - index.chars_before(text, start) + 1;
+        Location { line: line as u32, column }
     }
+
+    /// The bytes of a line, counted from 1, without its ending.
+    pub(crate) fn line_range(&self, file: FileId, line: u32) -> Range<usize> {
+        let (text, index) = self.indexed(file);
+        let end =
+            index.line_starts.get(line as usize).map_or(text.len(), |&next| next as usize - 1);
+        index.line_starts[line as usize - 1] as usize..end
+    }
+
+    fn indexed(&self, file: FileId) -> (&str, &Index) {
+        let file = &self.files[file.0 as usize];
+        (&file.text, file.index.get_or_init(|| Index::of(&file.text)))
+    }
+}
+
+fn normalise(text: &str) -> Cow<'_, str> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
