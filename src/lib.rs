@@ -1,1 +1,2 @@
 //! pct.
+pub mod command;

@@ -1,0 +1,149 @@
+//! Marking, and the choice of when to do it.
+//!
+//! Marks are sticky: an object that survives once is old, and a minor collection stops at it. A
+//! full collection changes which of two ages counts as marked, and so unmarks every header at
+//! no cost.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::object::{AGE_MASK, Header, LARGE};
+use crate::space::mark_cell;
+use crate::{Heap, Object, Value, Word};
+
+/// The bytes allocated between minor collections: about what a core's own cache holds.
+const NURSERY_BYTES: usize = 1 << 20;
+/// No full collection happens by itself before the old objects take this much.
+const FIRST_FULL_BYTES: usize = 8 << 20;
+
+/// How much of the heap to collect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Collection {
+    /// What was allocated since the last collection, or everything if the old objects have doubled.
+    Minor,
+    /// Everything.
+    Full,
+}
+
+pub(crate) struct Policy {
+    pub(crate) due: Cell<Option<Collection>>,
+    /// The bytes that may yet be allocated before a collection is due.
+    budget: Cell<usize>,
+    /// The old bytes at which the next collection is a full one.
+    full_at: usize,
+    /// The age that counts as marked: 1 or 2.
+    marked: u8,
+}
+
+impl Default for Policy {
+    fn default() -> Self {
+        Self {
+            due: Cell::new(None),
+            budget: Cell::new(NURSERY_BYTES),
+            full_at: FIRST_FULL_BYTES,
+            marked: 1,
+        }
+    }
+}
+
+impl Policy {
+    /// Whether the budget is used up.
+    pub(crate) fn spend(&self, bytes: usize) -> bool {
+        self.budget.set(self.budget.get().saturating_sub(bytes));
+        self.budget.get() == 0
+    }
+}
+
+/// Marks what the roots reach. Its stack is explicit, so any depth of nesting is fine.
+pub struct Tracer {
+    marked: u8,
+    unscanned: Vec<usize>,
+    roots: usize,
+}
+
+impl Tracer {
+    /// Keeps alive the value whose bits these are.
+    ///
+    /// # Safety
+    /// `bits` is a value of this heap that every collection since it was made has kept.
+    #[inline]
+    pub unsafe fn root(&mut self, bits: u64) {
+        self.roots += 1;
+        // SAFETY: passed on from the caller.
+        self.mark(unsafe { Value::from_bits(bits) });
+        while let Some(address) = self.unscanned.pop() {
+            // SAFETY: `mark` pushed a live object, and its header counts its values.
+            unsafe {
+                let object = Object::at(address);
+                for index in 0..object.header().values as usize {
+                    self.mark(Value::from_bits(*object.word(index)));
+                }
+            }
+        }
+    }
+
+    /// Counts a place that was searched for roots.
+    #[inline]
+    pub fn searched(&mut self) {
+        self.roots += 1;
+    }
+
+    #[inline]
+    fn mark(&mut self, value: Value<'_>) {
+        let Some(object) = value.object() else { return };
+        let header = object.header();
+        if header.state & AGE_MASK == self.marked {
+            return;
+        }
+        object.set_header(Header { state: header.state & LARGE | self.marked, ..header });
+        if header.state & LARGE == 0 {
+            // SAFETY: an object that is not large is a cell.
+            unsafe { mark_cell(object.address()) };
+        }
+        if header.values > 0 {
+            self.unscanned.push(object.address());
+        }
+    }
+}
+
+impl Heap {
+    /// Frees what neither a [`Handle`](crate::Handle) nor one of the `roots` reaches.
+    pub fn collect(&mut self, collection: Collection, roots: impl FnOnce(&mut Tracer)) {
+        let space = self.space.get_mut();
+        let remembered = self.remembered.get_mut();
+        let full = collection == Collection::Full || space.old_bytes >= self.policy.full_at;
+        if full {
+            space.unmark_all();
+            remembered.clear();
+            self.policy.marked ^= AGE_MASK;
+        }
+
+        let marked = self.policy.marked;
+        let mut tracer = Tracer { marked, unscanned: Vec::new(), roots: 0 };
+        for word in remembered.drain(..) {
+            // SAFETY: no old object dies between full collections, and a value's word stays one.
+            unsafe { tracer.root(*std::ptr::with_exposed_provenance(word)) };
+        }
+        tracer.roots = 0;
+        let handles = self.handles.get_mut();
+        handles.retain(|held| Rc::strong_count(held) > 1);
+        // SAFETY: a handle was made from a live value, and has been a root ever since.
+        handles.iter().for_each(|held| unsafe { tracer.root(**held) });
+        roots(&mut tracer);
+
+        // SAFETY: a large object is alive until the space drops it.
+        space.reclaim(|large| {
+            unsafe { Object::at(large.address) }.header().state & AGE_MASK == marked
+        });
+        self.gaps = Default::default();
+
+        // Waiting longer when there are many roots keeps a deep stack from costing quadratic time.
+        let budget = NURSERY_BYTES.max(tracer.roots * 32);
+        self.policy.budget.set(budget);
+        self.policy.due.set(None);
+        if full {
+            self.policy.full_at = FIRST_FULL_BYTES.max(2 * space.old_bytes);
+            space.release(budget + self.policy.full_at - space.old_bytes);
+        }
+    }
+}
