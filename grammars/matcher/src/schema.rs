@@ -38,6 +38,8 @@ impl CaptureId {
     pub const SYM: Self = Self(4);
     /// The names of the constants above, with which [`Schema::capture_names`] begins.
     pub const RESERVED: [&str; 5] = ["", "left", "right", "operand", "sym"];
+    /// Marks a match that nothing captures.
+    pub(crate) const DISCARD: Self = Self(u16::MAX);
 }
 
 /// Where an operator stands, and how a run of operators of one level groups.
@@ -68,6 +70,8 @@ pub enum RuleKind {
     Proto,
     /// A precedence table. No match has this rule: an operator's or a term's stands in its place.
     Table,
+    /// A part of a precedence table's own code. No match has this rule.
+    Part,
     /// An operator of a precedence table.
     Operator {
         /// Where it stands.
