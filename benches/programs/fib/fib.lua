@@ -1,0 +1,8 @@
+-- Calls: Fibonacci numbers by double recursion.
+
+local function fib(n)
+  if n < 2 then return n end
+  return fib(n - 1) + fib(n - 2)
+end
+
+print(string.format("%d", fib(37)))
