@@ -82,6 +82,11 @@ impl SubBuilder {
         self.places[label.0 as usize] = Some(self.code.len() as u32);
     }
 
+    /// Makes `label` name the first instruction.
+    pub(crate) fn place_at_start(&mut self, label: Label) {
+        self.places[label.0 as usize] = Some(0);
+    }
+
     /// Whether `label` has been placed.
     pub fn is_placed(&self, label: Label) -> bool {
         self.places[label.0 as usize].is_some()

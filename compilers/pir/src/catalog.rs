@@ -68,22 +68,68 @@ const DERIVED: &[(&str, &[&str])] = &[
     ("set_addr", &["P, LABEL"]),
 ];
 
-static ROWS: LazyLock<HashMap<&str, Vec<Op>>> = LazyLock::new(|| {
-    let mut rows = HashMap::<_, Vec<_>>::default();
-    rows.reserve(Op::ALL.len());
+/// Parrot's ops that the VM does not have yet. They are no misspellings.
+const MISSING: &str = "add_multi addattribute addhandler addmethod addparent addrole annotations \
+    backtrace bands bnots bors bounds bsr bxors callmethod capture_lex check_events class close \
+    cmp_pmc collectoff collecton compose compreg count_eh covers debug debug_break debug_init \
+    debug_load debug_print decodelocaltime decodetime delprop depth deref disable_preemption dlfunc \
+    dlvar enable_preemption encoding encodingname entrytype err errorsoff errorson escape exsec \
+    fdopen fetch finalize find_caller_lex find_cclass find_codepoint find_dynamic_lex find_encoding \
+    find_lex find_method find_multi find_not_cclass flatten_array_into flatten_hash_into foldcase \
+    freeze gc_debug get_addr get_class get_context get_hll_namespace get_id get_label get_namespace \
+    get_repr get_root_global get_root_namespace getattribute getfile getline getprop gmtime hav \
+    inspect interpinfo invoke is_cclass load_language loadlib localtime lstat needs_destroy \
+    new_call_context new_callback newclass newclosure newsub open pass peek peek_exception pin pop_eh \
+    pop_upto_eh popi popn popp pops profile prophash push_eh pushi pushn pushp pushs rand receive \
+    register removeattribute removeparent restore restoreall result_info ret rethrow rindex root_new \
+    rot rotate_up runinterp save saveall schedule schedule_local seek set_result_info \
+    set_root_global set_runcore setattribute setprop setref setstderr setstdin setstdout \
+    slurp_array_from spawnw splice srand stat store_dynamic_lex store_lex stringinfo subclass sweep \
+    sweepoff sweepon sysinfo tell terminate thaw throw trace trans_encoding trap unpin unregister \
+    vers vivify wait warningsoff warningson yield";
+
+#[derive(Default)]
+struct Entry {
+    rows: Vec<Op>,
+    derived: &'static [&'static str],
+}
+
+static ENTRIES: LazyLock<HashMap<&str, Entry>> = LazyLock::new(|| {
+    let mut entries = HashMap::<_, Entry>::default();
+    entries.reserve(Op::ALL.len());
     for &op in Op::ALL {
-        rows.entry(op.info().name).or_default().push(op);
+        entries.entry(op.info().name).or_default().rows.push(op);
     }
-    rows
+    for &(name, forms) in DERIVED {
+        entries.entry(name).or_default().derived = forms;
+    }
+    entries
 });
 
 /// The rows of the op table that are called `name`, in the table's order.
 pub fn rows(name: &str) -> &'static [Op] {
-    ROWS.get(name).map_or(&[], Vec::as_slice)
+    ENTRIES.get(name).map_or(&[], |entry| &entry.rows)
 }
 
 fn derived(name: &str) -> &'static [&'static str] {
-    DERIVED.iter().find(|entry| entry.0 == name).map_or(&[], |entry| entry.1)
+    ENTRIES.get(name).map_or(&[], |entry| entry.derived)
+}
+
+/// Whether `name` is an op of Parrot's that the VM does not have yet.
+pub(crate) fn is_missing(name: &str) -> bool {
+    MISSING.split(' ').any(|each| each == without_suffixes(name))
+}
+
+/// Which operand of the op `name` is a label or a static rather than a value, and which of the two.
+pub(crate) fn symbolic_operand(name: &str) -> Option<(usize, Kind)> {
+    let entry = ENTRIES.get(name).or_else(|| ENTRIES.get(base_name(name)?))?;
+    match entry.rows.first() {
+        Some(op) => op.info().operands().enumerate().find_map(|(at, kind)| match kind {
+            Kind::Label | Kind::Address => Some((at, Kind::Label)),
+            _ => (kind == Kind::Static).then_some((at, kind)),
+        }),
+        None => Some((entry.derived[0].split(", ").position(|kind| kind == "LABEL")?, Kind::Label)),
+    }
 }
 
 /// Whether [`SubBuilder::emit_named`](crate::SubBuilder::emit_named) knows `name`.
@@ -93,14 +139,19 @@ pub fn is_op(name: &str) -> bool {
 
 /// The op that `name` stands for once its type suffixes are gone: `set` for `set_p_pc`.
 pub(crate) fn base_name(mut name: &str) -> Option<&str> {
-    while rows(name).is_empty() && derived(name).is_empty() {
+    while !ENTRIES.contains_key(name) {
         name = without_suffix(name)?;
     }
     Some(name)
 }
 
+/// `name` without any type suffix, whether or not it is in the table.
+pub(crate) fn without_suffixes(name: &str) -> &str {
+    std::iter::successors(Some(name), |name| without_suffix(name)).last().unwrap_or(name)
+}
+
 /// `name` without its last type suffix, if it has one.
-pub(crate) fn without_suffix(name: &str) -> Option<&str> {
+fn without_suffix(name: &str) -> Option<&str> {
     let (base, suffix) = name.rsplit_once('_')?;
     let kind = suffix.strip_suffix('c').unwrap_or(suffix);
     matches!(kind, "i" | "n" | "s" | "p" | "k" | "ki" | "x" | "l" | "a" | "v").then_some(base)

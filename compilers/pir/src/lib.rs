@@ -1,39 +1,93 @@
-//! The PIR and PASM assembler.
+//! The PIR and PASM assembler, and its inverse.
 //!
-//! PIR's in-memory form is a [`Unit`](pct_bytecode::Unit) whose subs use as many registers as they
-//! like. A compiler builds each body with a [`SubBuilder`], then has [`allocate`] pack the
-//! registers into small frames.
+//! PIR's in-memory form is a [`Unit`] whose subs use as many registers as they like. A compiler
+//! builds each body with a [`SubBuilder`], then has [`allocate`] pack the registers into small
+//! frames. [`assemble`] does the same from text, and [`disassemble`] gives the text back.
+//!
+//! Text goes through three stages: `syntax` makes statements, `outline` sorts them into subs, and
+//! `lower` drives a builder for each sub.
 #![forbid(unsafe_code)]
 
 mod allocate;
 mod builder;
 mod catalog;
+mod classic;
+mod directory;
+mod disassemble;
+mod lower;
+mod outline;
+mod positions;
+mod problems;
 mod select;
+mod spelling;
+mod syntax;
 
-pub use allocate::allocate;
-pub use builder::{Label, SubBuilder};
-pub use catalog::{forms, is_op, rows};
-pub use select::{SelectError, Term, fits};
+use std::path::PathBuf;
 
-use pct_bytecode::{Dialect, Unit};
-use pct_source::{Diagnostic, Diagnostics, FileId, Sources};
+use bumpalo::Bump;
+use pct_bytecode::{Sub, Unit, verify};
+use pct_source::{Diagnostics, FileId, Sources, error};
+
+pub use crate::allocate::allocate;
+pub use crate::builder::{Label, SubBuilder};
+pub use crate::catalog::{forms, is_op, rows};
+pub use crate::disassemble::disassemble;
+use crate::problems::{Problems, unsupported};
+pub use crate::select::{SelectError, Term, fits};
+use crate::spelling::{bank_named, register_bank};
+
+/// An assembly language.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// PIR.
+    #[default]
+    Pir,
+    /// PASM.
+    Pasm,
+}
 
 /// How to read a file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     /// The language that the file is in.
     pub dialect: Dialect,
     /// Where `.include` looks, after the working folder and the including file's own.
-    pub include_paths: Vec<std::path::PathBuf>,
+    pub include_paths: Vec<PathBuf>,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self { dialect: Dialect::Pir, include_paths: Vec::new() }
+/// Assembles `file`, adding what it includes to `sources`. The unit is allocated and verifies.
+///
+/// ```
+/// let mut sources = pct_source::Sources::default();
+/// let file = sources.add("hello.pir", ".sub main\n    say 'Hello'\n.end\n");
+/// let unit = pct_pir::assemble(&mut sources, file, &Default::default()).unwrap();
+/// assert_eq!(unit.subs[0].body.code[0].op, pct_bytecode::Op::Say);
+/// ```
+pub fn assemble(
+    sources: &mut Sources,
+    file: FileId,
+    options: &Options,
+) -> Result<Unit, Diagnostics> {
+    let arena = Bump::new();
+    let mut problems = Problems::default();
+    let statements = syntax::parse(&arena, sources, file, options, &mut problems);
+    // A dropped statement would make later stages report what is not wrong.
+    problems.check()?;
+    let outline = outline::outline(statements, sources, options.dialect, &mut problems);
+    let mut shared = lower::Shared::new(&outline);
+    let lowered: Vec<_> =
+        (0..outline.drafts.len()).filter_map(|index| shared.lower(index, &mut problems)).collect();
+    problems.check()?;
+
+    let mut unit = Unit { files: outline.files, statics: outline.statics, subs: Vec::new() };
+    for (header, (body, outer)) in outline.headers.into_iter().zip(lowered) {
+        unit.subs.push(Sub { header: pct_bytecode::SubHeader { outer, ..header }, body });
     }
-}
-
-/// Assembles `file`.
-pub fn assemble(_: &mut Sources, _: FileId, _: &Options) -> Result<Unit, Diagnostics> {
-    Err(vec![Diagnostic::error().with_message("reading assembly text is not supported yet")])
+    allocate(&mut unit);
+    for (sub, draft) in unit.subs.iter().zip(&outline.drafts) {
+        if let Err(fault) = verify(&unit, &sub.body) {
+            problems.push(error(draft.name.span, fault, "expected a sub within the VM's limits"));
+        }
+    }
+    problems.check().map(|()| unit)
 }

@@ -1,0 +1,58 @@
+//! Finds the files that `.include` names.
+
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use pct_source::{Diagnostic, FileId, Sources, Span, error};
+
+/// The files of constants that need not be on disk.
+const BUILT_IN: &[(&str, &str)] = &[
+    ("call_bits.pasm", include_str!("../../include/call_bits.pasm")),
+    ("cclass.pasm", include_str!("../../include/cclass.pasm")),
+    ("except_severity.pasm", include_str!("../../include/except_severity.pasm")),
+    ("iterator.pasm", include_str!("../../include/iterator.pasm")),
+];
+
+/// The search path, and the files read so far. However a file is named, it has one [`FileId`].
+pub(crate) struct Includes<'a> {
+    paths: &'a [PathBuf],
+    known: HashMap<PathBuf, FileId>,
+}
+
+impl<'a> Includes<'a> {
+    pub fn new(paths: &'a [PathBuf]) -> Self {
+        Self { paths, known: HashMap::default() }
+    }
+
+    /// The file that the `.include` at `span` means by `name`, and whether it is new.
+    pub fn find(
+        &mut self,
+        sources: &mut Sources,
+        name: &str,
+        span: Span,
+    ) -> Result<(FileId, bool), Diagnostic> {
+        let includer = Path::new(sources.name(span.file));
+        let folders = [Path::new("")].into_iter().chain(includer.parent());
+        let folders = folders.chain(self.paths.iter().map(PathBuf::as_path));
+        let on_disk = folders.map(|folder| folder.join(name)).find(|path| path.is_file());
+        let identity = on_disk.as_ref().and_then(|path| path.canonicalize().ok());
+        let identity = identity.unwrap_or_else(|| name.into());
+        if let Some(&file) = self.known.get(&identity) {
+            return Ok((file, false));
+        }
+        let file = match (on_disk, BUILT_IN.iter().find(|entry| entry.0 == name)) {
+            (Some(path), _) => sources.load(&path).map_err(|cause| match cause.labels[..] {
+                [] => error(span, cause.message, "expected a file of UTF-8 text"),
+                _ => cause,
+            })?,
+            (None, Some((name, text))) => sources.add(*name, text),
+            (None, None) => {
+                let expected =
+                    "expected a file in the working folder, beside this one or on a -I path";
+                return Err(error(span, format!("cannot find `{name}` to include"), expected));
+            }
+        };
+        self.known.insert(identity, file);
+        Ok((file, true))
+    }
+}
