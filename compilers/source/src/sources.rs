@@ -105,7 +105,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Adds a file. A byte-order mark is dropped and CRLF becomes LF, so no stage sees either.
+    /// Adds a file. A byte-order mark is dropped, and lines that end in CRLF, or all in CR, end in LF.
     pub fn add(&mut self, name: impl Into<String>, text: &str) -> FileId {
         self.files.push(File {
             name: name.into(),
@@ -189,5 +189,9 @@ impl Sources {
 
 fn normalise(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
+    match (text.contains('\r'), text.contains('\n')) {
+        (false, _) => text.into(),
+        (true, true) => text.replace("\r\n", "\n").into(),
+        (true, false) => text.replace('\r', "\n").into(),
+    }
 }

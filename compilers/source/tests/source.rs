@@ -84,3 +84,12 @@ fn other_encodings_are_named() {
         "a.txt:2:4: error: this file is not UTF-8 text\n"
     );
 }
+
+#[test]
+fn line_endings_become_newlines() {
+    let mut sources = Sources::default();
+    for text in ["a\nb\n", "\u{feff}a\r\nb\r\n", "a\rb\r"] {
+        let file = sources.add("a.txt", text);
+        assert_eq!(&**sources.text(file), "a\nb\n");
+    }
+}
