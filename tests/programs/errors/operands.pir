@@ -1,0 +1,4 @@
+.sub main
+	$I0 = concat $S0, 1
+	$P0.open('file')
+.end

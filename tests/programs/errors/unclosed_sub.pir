@@ -1,0 +1,3 @@
+say 'outside'
+.sub first
+.sub second :mian
