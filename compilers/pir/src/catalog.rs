@@ -152,7 +152,8 @@ pub(crate) fn without_suffixes(name: &str) -> &str {
 
 /// `name` without its last type suffix, if it has one.
 fn without_suffix(name: &str) -> Option<&str> {
-    let (base, suffix) = name.rsplit_once('_')?;
+    const LONGEST_FULL_NAME: usize = 64;
+    let (base, suffix) = name.rsplit_once('_').filter(|_| name.len() <= LONGEST_FULL_NAME)?;
     let kind = suffix.strip_suffix('c').unwrap_or(suffix);
     matches!(kind, "i" | "n" | "s" | "p" | "k" | "ki" | "x" | "l" | "a" | "v").then_some(base)
 }

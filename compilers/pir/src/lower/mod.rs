@@ -38,6 +38,9 @@ impl<'a> Shared<'a> {
 
     /// The code of the sub at `index`, and its `:outer`. After a problem there is neither.
     pub fn lower(&mut self, index: usize, problems: &mut Problems) -> Option<(Body, Option<u32>)> {
+        if problems.is_full() {
+            return None;
+        }
         let (draft, header) = (&self.outline.drafts[index], &self.outline.headers[index]);
         let lowering = Lowering {
             shared: self,

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use pct_source::{Diagnostic, FileId, Sources, Span, error, note_at};
 
 use super::include::Includes;
-use super::macros::Macro;
+use super::macros::{Macro, weight};
 use super::token::{Directive, Lexer, Spanned, Token};
 use crate::{Options, Problems, catalog, classic};
 
@@ -362,7 +362,7 @@ impl<'a, 's> Expander<'a, 's> {
         let template = match found {
             Macro::Template(template) => template,
             Macro::Constant(token) => {
-                self.charge(1, span)?;
+                self.charge(weight(*token), span)?;
                 self.frames.push(Frame::Tokens(vec![(*token, span)].into_iter(), None));
                 return Ok(());
             }

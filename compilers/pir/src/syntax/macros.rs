@@ -74,13 +74,25 @@ impl<'a> Macro<'a> {
     }
 }
 
+/// What a token counts for in the limit on expansion. Long text counts as several.
+pub(super) fn weight(token: Token<'_>) -> usize {
+    let length = match token {
+        Token::Name(text) | Token::Label(text) | Token::Dotted(text) => text.len(),
+        Token::Str(text) => text.chars.len(),
+        _ => 0,
+    };
+    1 + length / size_of::<Spanned<'_>>()
+}
+
 impl<'a> Template<'a> {
     /// The work that [`Self::fill`] would do, in tokens.
     pub fn size(&self, arguments: &[Vec<Spanned<'a>>]) -> usize {
+        let weigh = |tokens: &Vec<Spanned<'a>>| tokens.iter().map(|token| weight(token.0)).sum();
+        let sizes: Vec<usize> = arguments.iter().map(weigh).collect();
         let size = |piece: &Piece<'a>| match piece {
-            Piece::Argument(number) => arguments[*number].len().max(1),
-            Piece::Private(name, _) => 1 + name.len() / size_of::<Spanned<'a>>(),
-            Piece::Fixed(_) => 1,
+            Piece::Argument(number) => sizes[*number].max(1),
+            Piece::Private(name, _) => weight(Token::Name(name)),
+            Piece::Fixed((token, _)) => weight(*token),
         };
         self.pieces.iter().map(size).sum()
     }

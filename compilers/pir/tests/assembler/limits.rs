@@ -50,6 +50,8 @@ fn runaway_macros_are_refused() {
     assert!(refusal(".macro m\n.m\n.endm\n.m").contains("nest too deeply"));
     assert!(refusal(".macro_const A .A\nsay .A").contains("nest too deeply"));
     assert!(refusal(".macro m(a)\n.m({.a .a})\n.endm\n.m(1)").contains("too much code"));
+    let long_text = format!(".macro_const A '{}'\n", "a".repeat(100_000));
+    assert!(refusal(&(long_text + &"say .A\n".repeat(5000))).contains("too much code"));
     let doubling: String =
         (0..60).map(|n| format!(".macro m{}\n.m{n}\n.m{n}\n.endm\n", n + 1)).collect();
     assert!(refusal(&format!(".macro m0\n.endm\n{doubling}.m60")).contains("too much code"));
