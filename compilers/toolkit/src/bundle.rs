@@ -1,6 +1,6 @@
 //! A language's folder, embedded in the binary.
 
-use crate::cache::hash;
+use xxhash_rust::const_xxh3::xxh3_64_with_seed as hash;
 
 /// The files of a bundled language. [`bundle!`](crate::bundle!) makes one.
 #[derive(Debug)]

@@ -13,10 +13,7 @@ use std::{env, fs};
 use etcetera::BaseStrategy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-pub(crate) const fn hash(bytes: &[u8], seed: u64) -> u64 {
-    xxhash_rust::const_xxh3::xxh3_64_with_seed(bytes, seed)
-}
+use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
 
 /// A folder of compiled languages.
 #[derive(Clone, Debug)]

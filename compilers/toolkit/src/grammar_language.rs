@@ -8,8 +8,8 @@ use pct_pge::Grammar;
 use pct_source::{Diagnostic, Diagnostics, FileId, Sources};
 use pct_tge::{Document, Transform};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
 
-use crate::cache::hash;
 use crate::modules::Modules;
 use crate::{Bundle, Cache, Language, MANIFEST, Manifest};
 

@@ -56,7 +56,7 @@ impl Checker<'_> {
             _ if used == Use::Effect => Type::VOID,
             Some(ty) => ty,
             None => {
-                let expected = format!("`{}` as in the other branch", self.spell(then));
+                let expected = format!("`{}`", self.policy.spell(self.ty(then)));
                 return self.mismatch(otherwise, &expected);
             }
         };
@@ -64,10 +64,6 @@ impl Checker<'_> {
             [then, otherwise] = [then, otherwise].map(|branch| self.cast(branch, ty));
         }
         self.program.add(Kind::Op(Op::If), [test, then, otherwise], ty, span)
-    }
-
-    fn spell(&self, value: ExprId) -> String {
-        self.policy.spell(self.ty(value))
     }
 
     pub(super) fn while_loop(

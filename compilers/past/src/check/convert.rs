@@ -63,7 +63,7 @@ impl Checker<'_> {
     /// Reports that `value` is not what was `expected`.
     pub(super) fn mismatch(&mut self, value: ExprId, expected: &str) -> ExprId {
         let found = self.policy.spell(self.ty(value));
-        let label = format!("expected {expected}, found `{found}`");
-        self.error(self.program[value].span, "type mismatch", label)
+        let message = format!("type mismatch: expected {expected}, found `{found}`");
+        self.error(self.program[value].span, message, format!("expected {expected}"))
     }
 }

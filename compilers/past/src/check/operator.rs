@@ -85,6 +85,7 @@ impl Checker<'_> {
         };
         let ty = match (self.ty(left), self.ty(right)) {
             (Type::INT, Type::NUM) | (Type::NUM, Type::INT) => Type::NUM,
+            (Type::NEVER, _) | (_, Type::NEVER) => return [left, right],
             (ty, _) if lossless(right, ty) => ty,
             (_, ty) if lossless(left, ty) => ty,
             (ty, other) if ty == other || ty.is_dynamic() => return [left, right],

@@ -98,12 +98,7 @@ fn retain(code: &mut Vec<Instruction>, kept: &[bool]) {
     if !kept.contains(&false) {
         return;
     }
-    let mut count = 0;
-    let place = |&kept: &bool| {
-        count += usize::from(kept);
-        count - usize::from(kept)
-    };
-    let places: Vec<usize> = kept.iter().map(place).collect();
+    let places = places(kept);
     let mut kept = kept.iter();
     code.retain_mut(|instruction| {
         if let Some(target) = instruction.label() {
@@ -111,4 +106,11 @@ fn retain(code: &mut Vec<Instruction>, kept: &[bool]) {
         }
         kept.next() == Some(&true)
     });
+}
+
+/// For each item of a list, how many before it are kept.
+pub(super) fn places(kept: &[bool]) -> Vec<usize> {
+    let before =
+        |count: &mut usize, &kept| Some(std::mem::replace(count, *count + usize::from(kept)));
+    kept.iter().scan(0, before).collect()
 }

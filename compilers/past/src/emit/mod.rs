@@ -59,7 +59,31 @@ pub(crate) fn emit(
         }
         emitter.unit.subs.push(Sub { header, body });
     }
+    let home = program.functions[MAIN].span.file;
+    drop_unused(&mut emitter.unit, |id| program.functions[id].span.file == home);
     if errors.is_empty() { Ok(emitter.unit) } else { Err(errors) }
+}
+
+/// Keeps the subs that are `wanted` and all that they call, so a module costs only what is used.
+fn drop_unused(unit: &mut Unit, wanted: impl Fn(FunctionId) -> bool) {
+    fn callees(sub: &mut Sub) -> impl Iterator<Item = &mut u32> {
+        let operands = sub.body.code.iter_mut().flat_map(|each| &mut each.operands);
+        operands.filter_map(|each| if let Operand::Sub(index) = each { Some(index) } else { None })
+    }
+    let mut kept = vec![false; unit.subs.len()];
+    let mut pending: Vec<_> = (0..unit.subs.len()).filter(|&id| wanted(id)).collect();
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut kept[id], true) {
+            pending.extend(callees(&mut unit.subs[id]).map(|index| *index as usize));
+        }
+    }
+    let places = jumps::places(&kept);
+    let mut kept = kept.into_iter();
+    unit.subs.retain(|_| kept.next() == Some(true));
+    unit.subs
+        .iter_mut()
+        .flat_map(callees)
+        .for_each(|index| *index = places[*index as usize] as u32);
 }
 
 /// Where a variable lives.

@@ -210,7 +210,7 @@ impl<'a> Compiler<'a> {
             items.push(item);
             if parts.next_if(|part| part.as_rule() == Rule::splice).is_some() {
                 spliced += 1;
-            } else if shape.many && Op::named(head.as_str()).is_some() {
+            } else if shape.many && !self.defs.iter().any(|&(def, _)| def == head.as_str()) {
                 self.error(item_span, "this is a list", "expected `...` after it");
             }
         }
