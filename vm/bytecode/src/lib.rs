@@ -4,15 +4,14 @@
 //! VM, from memory or from a `.pbc` file, and it hands out no code that has not been verified.
 #![forbid(unsafe_code)]
 
-mod disassemble;
 pub mod flow;
+pub mod loops;
 mod op;
 mod packfile;
 mod table;
 mod unit;
 mod verify;
 
-pub use disassemble::{Dialect, disassemble};
 pub use op::{Effect, Kind, OpInfo, Outcome};
 pub use packfile::{FORMAT_VERSION, FormatError, Packfile, is_pbc, write_pbc};
 pub use table::Op;

@@ -93,13 +93,13 @@ macro_rules! op_table {
             /// Gives the magnitude.
             AbsInt: "abs" (I) -> I, Pure i64::wrapping_abs;
             /// Gives the bits set in both.
-            BitAnd: "band" (I, I) -> I, Pure BitAnd::bitand;
+            BitAnd: "band" (I, I) -> I, Pure ops::BitAnd::bitand;
             /// Gives the bits set in either.
-            BitOr: "bor" (I, I) -> I, Pure BitOr::bitor;
+            BitOr: "bor" (I, I) -> I, Pure ops::BitOr::bitor;
             /// Gives the bits set in just one.
-            BitXor: "bxor" (I, I) -> I, Pure BitXor::bitxor;
+            BitXor: "bxor" (I, I) -> I, Pure ops::BitXor::bitxor;
             /// Inverts every bit.
-            BitNot: "bnot" (I) -> I, Pure Not::not;
+            BitNot: "bnot" (I) -> I, Pure ops::Not::not;
             /// Shifts left, or right by a negative count.
             ShiftLeft: "shl" (I, I) -> I, Pure int::shift_left;
             /// Shifts right, keeping the sign, or left by a negative count.
@@ -123,11 +123,11 @@ macro_rules! op_table {
 
             // Floats
             /// Adds.
-            AddNum: "add" (N, N) -> N, Pure Add::add;
+            AddNum: "add" (N, N) -> N, Pure ops::Add::add;
             /// Subtracts.
-            SubNum: "sub" (N, N) -> N, Pure Sub::sub;
+            SubNum: "sub" (N, N) -> N, Pure ops::Sub::sub;
             /// Multiplies.
-            MulNum: "mul" (N, N) -> N, Pure Mul::mul;
+            MulNum: "mul" (N, N) -> N, Pure ops::Mul::mul;
             /// Divides. Throws if the divisor is zero.
             DivNum: "div" (N, N) -> N, Throws num::div;
             /// Divides and rounds down.
@@ -137,7 +137,7 @@ macro_rules! op_table {
             /// Gives the remainder with the dividend's sign.
             RemNum: "cmod" (N, N) -> N, Throws num::remainder;
             /// Negates.
-            NegNum: "neg" (N) -> N, Pure Neg::neg;
+            NegNum: "neg" (N) -> N, Pure ops::Neg::neg;
             /// Gives the magnitude.
             AbsNum: "abs" (N) -> N, Pure f64::abs;
             /// Rounds down.

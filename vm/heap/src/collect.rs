@@ -5,6 +5,7 @@
 //! no cost.
 
 use std::cell::Cell;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use crate::object::{AGE_MASK, Header, LARGE};
@@ -33,6 +34,9 @@ pub(crate) struct Policy {
     full_at: usize,
     /// The age that counts as marked: 1 or 2.
     marked: u8,
+    pub(crate) stress: Option<NonZeroUsize>,
+    /// The allocations made under stress.
+    allocations: Cell<usize>,
 }
 
 impl Default for Policy {
@@ -42,11 +46,22 @@ impl Default for Policy {
             budget: Cell::new(NURSERY_BYTES),
             full_at: FIRST_FULL_BYTES,
             marked: 1,
+            stress: None,
+            allocations: Cell::new(0),
         }
     }
 }
 
 impl Policy {
+    /// The collection that stress calls for. Full ones thin out, so that a large heap still ends.
+    pub(crate) fn count_allocation(&self) -> Option<Collection> {
+        let period = self.stress?;
+        self.allocations.update(|count| count + 1);
+        let (round, rest) = (self.allocations.get() / period, self.allocations.get() % period);
+        let is_square = round.isqrt().pow(2) == round;
+        (rest == 0).then_some(if is_square { Collection::Full } else { Collection::Minor })
+    }
+
     /// Whether the budget is used up.
     pub(crate) fn spend(&self, bytes: usize) -> bool {
         self.budget.set(self.budget.get().saturating_sub(bytes));

@@ -1,6 +1,7 @@
 //! Allocation, the write barrier, handles, and the word that asks for a collection.
 
 use std::cell::{Cell, RefCell};
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -92,6 +93,11 @@ impl Heap {
         self.poll.store(0, Ordering::Relaxed);
     }
 
+    /// Makes a collection due after every `period` allocations, to flush out missed roots.
+    pub fn stress(&mut self, period: NonZeroUsize) {
+        self.policy.stress = Some(period);
+    }
+
     /// The collection that has been asked for, if any.
     pub fn due(&self) -> Option<Collection> {
         self.policy.due.get()
@@ -167,6 +173,9 @@ impl Heap {
 
     #[inline(never)]
     fn allocate_slowly(&self, bytes: usize) -> Result<(usize, u8), OutOfMemory> {
+        if let Some(collection) = self.policy.count_allocation() {
+            self.request(collection);
+        }
         let Some(class) = class_of(bytes) else {
             let address = self.space.borrow_mut().large(bytes)?;
             self.charge(bytes);
@@ -176,7 +185,9 @@ impl Heap {
             if let Some(address) = self.bump(class, CELL_BYTES[class]) {
                 return Ok((address, 0));
             }
-            let gap = self.space.borrow_mut().next_gap(class)?;
+            // Under stress every allocation must come this way to be counted.
+            let most_cells = if self.policy.stress.is_some() { 1 } else { usize::MAX };
+            let gap = self.space.borrow_mut().next_gap(class, most_cells)?;
             self.charge(gap.len());
             self.gaps[class].next.set(gap.start);
             self.gaps[class].end.set(gap.end);

@@ -124,17 +124,23 @@ pub(crate) struct Space {
 
 impl Space {
     /// The next run of free cells in `class`.
-    pub(crate) fn next_gap(&mut self, class: usize) -> Result<Range<usize>, OutOfMemory> {
+    pub(crate) fn next_gap(
+        &mut self,
+        class: usize,
+        most_cells: usize,
+    ) -> Result<Range<usize>, OutOfMemory> {
         let cell = CELL_BYTES[class];
         loop {
             let Class { used, unsearched, open, .. } = &mut self.classes[class];
             while let Some(block) = used.last().filter(|_| unsearched.start < unsearched.end) {
-                let gap = unsearched.start
-                    ..block.next_survivor(unsearched.start).unwrap_or(unsearched.end);
-                unsearched.start = gap.end + cell;
-                if !gap.is_empty() {
-                    return Ok(gap);
+                let start = unsearched.start;
+                let survivor = block.next_survivor(start).unwrap_or(unsearched.end);
+                if survivor > start {
+                    unsearched.start =
+                        survivor.min(start.saturating_add(most_cells.saturating_mul(cell)));
+                    return Ok(start..unsearched.start);
                 }
+                unsearched.start += cell;
             }
             let block = match open.pop() {
                 Some(block) => block,

@@ -226,7 +226,46 @@ impl<'h> Text<'h> {
         }
     }
 
-    /// A text that holds its own characters.
+    /// This text `count` times over.
+    pub fn repeat(self, heap: &'h Heap, count: usize) -> Result<Self, OutOfMemory> {
+        let (chars, wide) = (self.chars(), self.chars().is_wide());
+        let length = chars
+            .len()
+            .checked_mul(count)
+            .filter(|&length| length < usize::MAX / 8)
+            .ok_or(OutOfMemory)?;
+        // SAFETY: the copies fill the room exactly.
+        unsafe {
+            let (text, data) = Self::unwritten(heap, self.tag(), wide, length)?;
+            (0..length)
+                .step_by(chars.len().max(1))
+                .for_each(|at| chars.write(data.add(at * width(wide)), wide));
+            Ok(text)
+        }
+    }
+
+    /// A text that holds its own characters, and where they go.
+    ///
+    /// # Safety
+    /// The caller writes them at once.
+    #[inline]
+    unsafe fn unwritten(
+        heap: &'h Heap,
+        tag: u8,
+        wide: bool,
+        length: usize,
+    ) -> Result<(Self, *mut u8), OutOfMemory> {
+        const FIELD_WORDS: usize = size_of::<Fields>() / 8;
+        let raw = FIELD_WORDS - 1 + (length * width(wide)).div_ceil(8);
+        // SAFETY: the object has room for the fields, which are written here, and the characters.
+        unsafe {
+            let object = heap.allocate(Shape::Text, kind(tag, wide), 1, raw)?;
+            let data = object.word(FIELD_WORDS).cast::<u8>();
+            object.word(0).cast::<Fields>().write(Fields { owner: 0, data, length });
+            Ok((Self(Some(object)), data))
+        }
+    }
+
     #[inline]
     fn joining(
         heap: &'h Heap,
@@ -234,20 +273,15 @@ impl<'h> Text<'h> {
         first: Chars<'_>,
         second: Chars<'_>,
     ) -> Result<Self, OutOfMemory> {
-        const FIELD_WORDS: usize = size_of::<Fields>() / 8;
         let wide = first.is_wide() || second.is_wide();
-        let length = first.len() + second.len();
-        // SAFETY: the object has room for the fields and the characters, which are written at once.
+        // SAFETY: the two parts fill the room exactly.
         unsafe {
-            let raw = FIELD_WORDS - 1 + (length * width(wide)).div_ceil(8);
-            let object = heap.allocate(Shape::Text, kind(tag, wide), 1, raw)?;
-            let data = object.word(FIELD_WORDS).cast::<u8>();
-            object.word(0).cast::<Fields>().write(Fields { owner: 0, data, length });
+            let (text, data) = Self::unwritten(heap, tag, wide, first.len() + second.len())?;
             first.write(data, wide);
             if !second.is_empty() {
                 second.write(data.add(first.len() * width(wide)), wide);
             }
-            Ok(Self(Some(object)))
+            Ok(text)
         }
     }
 

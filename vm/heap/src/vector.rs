@@ -26,8 +26,8 @@ struct Fields {
 pub const VECTOR_DATA: i32 = 8 + offset_of!(Fields, data) as i32;
 /// Where a vector has its 64-bit length.
 pub const VECTOR_LENGTH: i32 = 8 + offset_of!(Fields, length) as i32;
-/// Where a vector has its 32-bit capacity.
-pub const VECTOR_CAPACITY: i32 = 8 + offset_of!(Fields, capacity) as i32;
+/// Where a vector has the object that holds its elements, whose age the write barrier tests.
+pub const VECTOR_BUFFER: i32 = 8 + offset_of!(Fields, buffer) as i32;
 
 /// A growable sequence of at most 2^32 - 1 elements.
 #[derive(Clone, Copy, Debug)]

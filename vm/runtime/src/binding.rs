@@ -1,0 +1,143 @@
+//! The general calling convention: matches any arguments to any parameters.
+//!
+//! Results are bound by the same rules, but leniently. Calls that pass the very types that are
+//! wanted, by position, never come here.
+
+use pct_bytecode::{Binding, Literal, Parameter, Passing};
+use pct_heap::{Text, Value};
+use smallvec::SmallVec;
+
+use crate::datum::Datum;
+use crate::error::Result;
+use crate::pmc::hash::Hash;
+use crate::pmc::{self, array};
+use crate::vm::Vm;
+
+/// Values on their way into a sub or out of one.
+#[derive(Default)]
+pub(crate) struct Values<'v> {
+    pub(crate) positional: SmallVec<[Datum<'v>; 6]>,
+    named: Vec<(Text<'v>, Datum<'v>)>,
+}
+
+/// Whether values must match what receives them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    /// Too many or too few is an error.
+    Arguments,
+    /// Extra values are dropped, and missing ones are zero.
+    Results,
+}
+
+impl<'v> FromIterator<Datum<'v>> for Values<'v> {
+    fn from_iter<I: IntoIterator<Item = Datum<'v>>>(values: I) -> Self {
+        Self { positional: values.into_iter().collect(), named: Vec::new() }
+    }
+}
+
+impl<'v> Values<'v> {
+    /// Adds an argument. `name` gives its name, if it has one.
+    #[inline]
+    pub(crate) fn pass(
+        &mut self,
+        vm: &'v Vm,
+        value: Datum<'v>,
+        passing: &Passing,
+        name: impl FnOnce() -> Datum<'v>,
+    ) -> Result<()> {
+        match passing {
+            Passing::Positional => self.positional.push(value),
+            Passing::Named(_) => self.named.push((name().to_text(vm)?, value)),
+            Passing::Flat => self.positional.extend(array::elements(value.to_pmc(vm)?, ":flat")?),
+            Passing::FlatNamed => {
+                let hash = pmc::resolve(value.to_pmc(vm)?).and_then(Hash::of);
+                let hash = hash.ok_or_else(|| error!(":flat :named needs a hash"))?;
+                self.named.extend(hash.entries().map(|(name, value)| (name, value.into())));
+            }
+        }
+        Ok(())
+    }
+
+    /// The values, for a callee that takes none by name.
+    pub(crate) fn into_positional(self) -> Result<Vec<Datum<'v>>> {
+        match self.named.first() {
+            Some((name, _)) => {
+                Err(error!("too many named arguments: no parameter is called '{name}'"))
+            }
+            None => Ok(self.positional.into_vec()),
+        }
+    }
+
+    /// Calls `receive` once for each parameter, in order, with the bits for its register.
+    pub(crate) fn bind(
+        mut self,
+        vm: &'v Vm,
+        parameters: &[Parameter],
+        strictness: Strictness,
+        mut receive: impl FnMut(&Parameter, u64),
+    ) -> Result<()> {
+        let strict = strictness == Strictness::Arguments && !parameters.is_empty();
+        let passed = self.positional.len();
+        let mut positional = self.positional.iter().copied();
+        let mut was_passed = false;
+        for parameter in parameters {
+            let found = match &parameter.binding {
+                Binding::Required | Binding::Optional => positional.next(),
+                Binding::Flag => Some(was_passed.into()),
+                Binding::Slurpy => Some(array::of_pmcs(vm, positional.by_ref())?.into()),
+                Binding::Named(name) | Binding::OptionalNamed(name) => {
+                    take_named(&mut self.named, name)?.or_else(|| positional.next())
+                }
+                Binding::SlurpyNamed => Some(slurp_named(vm, &mut self.named)?.into()),
+            };
+            match &parameter.binding {
+                _ if found.is_some() || !strict => {}
+                Binding::Required => {
+                    let wanted =
+                        parameters.iter().filter(|each| each.binding == Binding::Required).count();
+                    return Err(error!(
+                        "too few positional arguments: {passed} passed, {wanted} (or more) expected"
+                    ));
+                }
+                Binding::Named(name) => {
+                    return Err(error!(
+                        "too few named arguments: no argument for required parameter '{}'",
+                        name.chars
+                    ));
+                }
+                _ => {}
+            }
+            was_passed = found.is_some();
+            let bank = parameter.register.bank;
+            receive(parameter, found.unwrap_or(Datum::zero(bank)).to_bits(vm, bank)?);
+        }
+        match (positional.len(), self.named.first()) {
+            (0, None) => Ok(()),
+            _ if !strict => Ok(()),
+            (0, Some((name, _))) => {
+                Err(error!("too many named arguments: no parameter is called '{name}'"))
+            }
+            (extra, _) => Err(error!(
+                "too many positional arguments: {passed} passed, {} expected",
+                passed - extra
+            )),
+        }
+    }
+}
+
+fn take_named<'v>(
+    named: &mut Vec<(Text<'v>, Datum<'v>)>,
+    name: &Literal,
+) -> Result<Option<Datum<'v>>> {
+    let mut found = named.extract_if(.., |(other, _)| other.chars().iter().eq(name.chars.chars()));
+    match (found.next(), found.next()) {
+        (first, None) => Ok(first.map(|(_, value)| value)),
+        _ => Err(error!("duplicate named argument '{}' in call", name.chars)),
+    }
+}
+
+fn slurp_named<'v>(vm: &'v Vm, named: &mut Vec<(Text<'v>, Datum<'v>)>) -> Result<Value<'v>> {
+    let hash = Hash::new(vm)?;
+    named.drain(..).try_for_each(|(name, value)| hash.insert(vm, name, value.to_pmc(vm)?))?;
+    Ok(hash.into())
+}

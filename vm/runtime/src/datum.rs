@@ -1,0 +1,142 @@
+//! A value of any of the four register types, and the conversions between them.
+//!
+//! Ops, vtables and calls pass these, so each piece of behaviour is written once rather than once
+//! for each type.
+
+use pct_bytecode::Bank;
+use pct_heap::{Text, Unpacked, Value, Word};
+
+use crate::error::Result;
+use crate::pmc::{self, Type};
+use crate::strings::{self, number};
+use crate::vm::Vm;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Datum<'v> {
+    Int(i64),
+    Num(f64),
+    Str(Text<'v>),
+    Pmc(Value<'v>),
+}
+
+impl<'v> Datum<'v> {
+    /// What a register of `bank` holds before it is written.
+    pub(crate) fn zero(bank: Bank) -> Self {
+        [Self::Int(0), Self::Num(0.0), Self::Str(Text::NULL), Self::Pmc(Value::NULL)][bank as usize]
+    }
+
+    /// The number or string that an immutable value or a scalar PMC stands for. Anything else is
+    /// left as it is.
+    #[inline]
+    pub(crate) fn plain(self) -> Self {
+        let Self::Pmc(value) = self else { return self };
+        let inner = value
+            .object()
+            .filter(|object| Type::of(*object).holds_scalar())
+            .map(|cell| cell.field(0));
+        match inner.unwrap_or(value).unpack() {
+            Unpacked::Int(int) => Self::Int(int),
+            Unpacked::Num(num) => Self::Num(num),
+            Unpacked::Text(text) => Self::Str(text),
+            Unpacked::Null | Unpacked::Object(_) => self,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn to_int(self) -> Result<i64> {
+        if let Self::Int(int) = self { Ok(int) } else { self.convert_to_int() }
+    }
+
+    fn convert_to_int(self) -> Result<i64> {
+        match self.plain() {
+            Self::Int(int) => Ok(int),
+            Self::Num(num) => Ok(number::truncate(num)),
+            Self::Str(text) => number::parse_int(text),
+            Self::Pmc(value) => {
+                pmc::send(value, "get_integer", |vtable, this| vtable.get_integer(this))
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn to_num(self) -> Result<f64> {
+        match self.plain() {
+            Self::Num(num) => Ok(num),
+            Self::Str(text) => Ok(number::parse_num(text)),
+            other => Ok(other.to_int()? as f64),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn to_text(self, vm: &'v Vm) -> Result<Text<'v>> {
+        if let Self::Str(text) = self { Ok(text) } else { self.convert_to_text(vm) }
+    }
+
+    fn convert_to_text(self, vm: &'v Vm) -> Result<Text<'v>> {
+        match self.plain() {
+            Self::Int(int) => strings::ascii(vm, itoa::Buffer::new().format(int)),
+            Self::Num(num) => strings::ascii(vm, &number::format_num(num)),
+            Self::Str(text) => Ok(text),
+            Self::Pmc(value) => {
+                pmc::send(value, "get_string", |vtable, this| vtable.get_string(vm, this))
+            }
+        }
+    }
+
+    /// Zero, the empty string and `"0"` are false.
+    pub(crate) fn to_bool(self) -> Result<bool> {
+        match self.plain() {
+            Self::Int(int) => Ok(int != 0),
+            Self::Num(num) => Ok(num != 0.0),
+            Self::Str(text) => {
+                Ok(text.len() > 1 || text.chars().get(0).is_some_and(|only| only != '0'))
+            }
+            Self::Pmc(value) => pmc::send(value, "get_bool", |vtable, this| vtable.get_bool(this)),
+        }
+    }
+
+    /// A number or a string as an immutable value.
+    #[inline]
+    pub(crate) fn to_immutable(self, vm: &'v Vm) -> Result<Value<'v>> {
+        Ok(match self {
+            Self::Int(int) => Value::int(&vm.heap, int)?,
+            Self::Num(num) => Value::num(&vm.heap, num)?,
+            Self::Str(text) if text.is_null() => strings::ascii(vm, "")?.into(),
+            Self::Str(text) => text.into(),
+            Self::Pmc(value) => value,
+        })
+    }
+
+    /// A number or a string in a new Integer, Float or String.
+    #[inline]
+    pub(crate) fn to_pmc(self, vm: &'v Vm) -> Result<Value<'v>> {
+        match self {
+            Self::Pmc(value) => Ok(value),
+            _ => Ok(vm.heap.record(Type::holding(self) as u16, &[self.to_immutable(vm)?])?.into()),
+        }
+    }
+
+    /// The bits for a register of `bank`.
+    #[inline]
+    pub(crate) fn to_bits(self, vm: &'v Vm, bank: Bank) -> Result<u64> {
+        Ok(match bank {
+            Bank::I => self.to_int()?.bits(),
+            Bank::N => self.to_num()?.bits(),
+            Bank::S => self.to_text(vm)?.bits(),
+            Bank::P => self.to_pmc(vm)?.bits(),
+        })
+    }
+}
+
+macro_rules! datum_from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl<'v> From<$type> for Datum<'v> {
+            #[inline]
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+datum_from!(bool => Int, i64 => Int, f64 => Num, Text<'v> => Str, Value<'v> => Pmc);

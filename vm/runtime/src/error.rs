@@ -1,0 +1,90 @@
+//! Why execution stopped, inside the VM and as its host sees it.
+
+use std::sync::Arc;
+
+use pct_heap::{Handle, OutOfMemory};
+
+pub(crate) type Result<T, E = Throw> = std::result::Result<T, E>;
+
+/// Makes a [`Throw`] of an error with a formatted message.
+macro_rules! error {
+    ($($message:tt)*) => { $crate::error::Throw::error(format_args!($($message)*)) };
+}
+
+/// What unwinds the stack. It is one word, so that an op's result comes back in registers.
+#[derive(Debug)]
+pub(crate) struct Throw(pub(crate) Box<Cause>);
+
+#[derive(Debug)]
+pub(crate) enum Cause {
+    Error(RunError),
+    /// The program is ending, with this status.
+    Exit(i32),
+    /// A continuation was invoked that belongs to a run further out.
+    Resume(Handle),
+}
+
+impl Throw {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn error(message: std::fmt::Arguments<'_>) -> Self {
+        Cause::Error(RunError { message: message.to_string(), backtrace: Backtrace::default() })
+            .into()
+    }
+}
+
+impl From<Cause> for Throw {
+    fn from(cause: Cause) -> Self {
+        Self(Box::new(cause))
+    }
+}
+
+impl From<OutOfMemory> for Throw {
+    #[cold]
+    fn from(_: OutOfMemory) -> Self {
+        error!("out of memory")
+    }
+}
+
+/// An error that nothing caught.
+#[derive(Clone, Debug)]
+pub struct RunError {
+    /// What went wrong.
+    pub message: String,
+    /// The calls that led to it.
+    pub backtrace: Backtrace,
+}
+
+impl std::fmt::Display for RunError {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for RunError {}
+
+/// A chain of calls, innermost first.
+#[derive(Clone, Debug, Default)]
+pub struct Backtrace {
+    /// The innermost calls.
+    pub activations: Vec<Activation>,
+    /// How many more there were.
+    pub omitted: usize,
+}
+
+/// One place in a [`Backtrace`].
+#[derive(Clone, Debug)]
+pub struct Activation {
+    /// The name of the sub.
+    pub sub: String,
+    /// The name of its source file; empty if the position is not known.
+    pub file: String,
+    /// The text of that file, if the bytecode has it.
+    pub source: Option<Arc<str>>,
+    /// The line, from 1; 0 if it is not known.
+    pub line: u32,
+    /// The column, from 1; 0 if it is not known.
+    pub column: u32,
+    /// How many frames in a row were at this place.
+    pub count: usize,
+}

@@ -1,0 +1,35 @@
+//! The clock, and ops about the interpreter itself.
+
+use std::time::{Duration, SystemTime};
+
+use pct_heap::{Collection, Value};
+
+use crate::datum::Datum;
+use crate::error::Result;
+use crate::vm::Vm;
+
+pub(crate) fn time(_: &Vm) -> Result<f64> {
+    Ok(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64())
+}
+
+pub(crate) fn seconds(vm: &Vm) -> Result<i64> {
+    Ok(time(vm)? as i64)
+}
+
+pub(crate) fn sleep(vm: &Vm, seconds: Datum<'_>) -> Result<()> {
+    let seconds = seconds.to_num()?;
+    let duration = Duration::try_from_secs_f64(seconds)
+        .map_err(|_| error!("Cannot sleep for {seconds} seconds"))?;
+    vm.console.flush()?;
+    std::thread::sleep(duration);
+    Ok(())
+}
+
+pub(crate) fn interpreter(vm: &Vm) -> Result<Value<'_>> {
+    Ok(vm.roots.interpreter.get(&vm.heap))
+}
+
+pub(crate) fn collect(vm: &Vm) -> Result<()> {
+    vm.heap.request(Collection::Full);
+    Ok(())
+}

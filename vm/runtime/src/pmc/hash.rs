@@ -1,0 +1,214 @@
+//! Hashes with string keys, in the order of insertion.
+//!
+//! A hash is two of the heap's vectors: its entries, and an open-addressed index into them. So it
+//! has nothing to free when it dies, and the write barrier covers it an entry at a time.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::LazyLock;
+
+use foldhash::fast::RandomState;
+use pct_heap::{Chars, Object, Shape, Text, Unpacked, Value, Vector};
+
+use super::vtable::Reply;
+use super::{Type, Vtable};
+use crate::datum::Datum;
+use crate::error::Result;
+use crate::strings;
+use crate::vm::{Vm, vector};
+
+/// Keys and values by turns. A deleted entry's key is null.
+const ENTRIES: usize = 0;
+/// A power of two of words, at most half used: 32 bits of a key's hash above its entry's number
+/// plus one, or zero where free.
+const INDEX: usize = 1;
+/// The number of entries that are not deleted.
+const COUNT: usize = 2;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hash<'v>(Object<'v>);
+
+impl<'v> From<Hash<'v>> for Value<'v> {
+    fn from(hash: Hash<'v>) -> Self {
+        hash.0.into()
+    }
+}
+
+/// Equal strings hash alike, however they are stored. The order of a hash never depends on this,
+/// so the seed can be random.
+#[inline]
+fn hash_of(key: Text<'_>) -> u32 {
+    static SEED: LazyLock<RandomState> = LazyLock::new(RandomState::default);
+    let mut hasher = SEED.build_hasher();
+    match key.chars() {
+        Chars::Narrow(bytes) => hasher.write(bytes),
+        Chars::Wide(chars) => {
+            match chars.iter().map(|&each| u8::try_from(each)).collect::<Result<Vec<u8>, _>>() {
+                Ok(bytes) => hasher.write(&bytes),
+                Err(_) => chars.iter().for_each(|&each| hasher.write_u32(each.into())),
+            }
+        }
+    }
+    hasher.finish() as u32
+}
+
+impl<'v> Hash<'v> {
+    pub(crate) fn new(vm: &'v Vm) -> Result<Self> {
+        let part = |shape| {
+            Vector::new(&vm.heap, shape, Type::Internal as u16).map(|part| part.object().into())
+        };
+        Ok(Self(vm.heap.record(
+            Type::Hash as u16,
+            &[part(Shape::Values)?, part(Shape::Ints)?, Value::small(0)],
+        )?))
+    }
+
+    pub(crate) fn of(object: Object<'v>) -> Option<Self> {
+        (Type::of(object) == Type::Hash).then_some(Self(object))
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.0.field(COUNT).as_small().unwrap_or(0) as usize
+    }
+
+    pub(crate) fn get(self, key: Text<'v>) -> Option<Value<'v>> {
+        self.part(ENTRIES).get(2 * self.find(key, hash_of(key))? + 1)
+    }
+
+    pub(crate) fn insert(self, vm: &'v Vm, key: Text<'v>, value: Value<'v>) -> Result<()> {
+        let hash = hash_of(key);
+        if let Some(number) = self.find(key, hash) {
+            self.part(ENTRIES).set(&vm.heap, 2 * number + 1, value);
+            return Ok(());
+        }
+        if self.part(ENTRIES).len() >= self.part(INDEX).len() {
+            self.rebuild(vm)?;
+        }
+        self.append(vm, hash, Datum::Str(key).to_immutable(vm)?, value)?;
+        self.0.set_field(&vm.heap, COUNT, Value::small(self.len() as u32 + 1));
+        Ok(())
+    }
+
+    pub(crate) fn entries(self) -> impl Iterator<Item = (Text<'v>, Value<'v>)> {
+        live_entries(self.part(ENTRIES))
+    }
+
+    fn remove(self, vm: &'v Vm, key: Text<'v>) {
+        if let Some(number) = self.find(key, hash_of(key)) {
+            self.part(ENTRIES).set(&vm.heap, 2 * number, Value::NULL);
+            self.part(ENTRIES).set(&vm.heap, 2 * number + 1, Value::NULL);
+            self.0.set_field(&vm.heap, COUNT, Value::small(self.len() as u32 - 1));
+        }
+    }
+
+    #[inline]
+    fn part(self, field: usize) -> Vector<'v> {
+        vector(self.0.field(field))
+    }
+
+    /// The places of the index that a key with `hash` may be at, with their words, up to and
+    /// including the first free one.
+    #[inline]
+    fn probe(self, hash: u32) -> impl Iterator<Item = (usize, u64)> {
+        let index = self.part(INDEX);
+        let mask = index.len().wrapping_sub(1);
+        (hash as usize..)
+            .map_while(move |place| Some((place & mask, index.get::<i64>(place & mask)? as u64)))
+    }
+
+    #[inline]
+    fn find(self, key: Text<'v>, hash: u32) -> Option<usize> {
+        let entries = self.part(ENTRIES);
+        let used = self.probe(hash).map(|(_, word)| word).take_while(|&word| word != 0);
+        let mut likely =
+            used.filter(|word| (word >> 32) as u32 == hash).map(|word| word as u32 as usize - 1);
+        likely.find(|&number| key_at(entries, number) == Some(key))
+    }
+
+    fn append(self, vm: &'v Vm, hash: u32, key: Value<'v>, value: Value<'v>) -> Result<()> {
+        let entries = self.part(ENTRIES);
+        let at = entries.len();
+        entries.resize(&vm.heap, at + 2)?;
+        entries.set(&vm.heap, at, key);
+        entries.set(&vm.heap, at + 1, value);
+        let (free, _) =
+            self.probe(hash).find(|&(_, word)| word == 0).expect("the index is half empty");
+        self.part(INDEX).set(&vm.heap, free, (u64::from(hash) << 32 | (at / 2 + 1) as u64) as i64);
+        Ok(())
+    }
+
+    /// Drops the deleted entries, and makes the index large enough for half as many again.
+    fn rebuild(self, vm: &'v Vm) -> Result<()> {
+        let fresh = Self::new(vm)?;
+        fresh.part(INDEX).resize(&vm.heap, (3 * self.len()).next_power_of_two().max(8))?;
+        self.entries()
+            .try_for_each(|(key, value)| fresh.append(vm, hash_of(key), key.into(), value))?;
+        [ENTRIES, INDEX]
+            .into_iter()
+            .for_each(|field| self.0.set_field(&vm.heap, field, fresh.0.field(field)));
+        Ok(())
+    }
+}
+
+#[inline]
+fn key_at(entries: Vector<'_>, number: usize) -> Option<Text<'_>> {
+    if let Unpacked::Text(key) = entries.get::<Value<'_>>(2 * number)?.unpack() {
+        Some(key)
+    } else {
+        None
+    }
+}
+
+fn live_entries(entries: Vector<'_>) -> impl Iterator<Item = (Text<'_>, Value<'_>)> {
+    (0..entries.len() / 2)
+        .filter_map(move |number| Some((key_at(entries, number)?, entries.get(2 * number + 1)?)))
+}
+
+pub(super) struct HashVtable;
+
+impl Vtable for HashVtable {
+    fn instantiate<'v>(&self, vm: &'v Vm, _: Type) -> Reply<Object<'v>> {
+        Ok(Some(Hash::new(vm)?.0))
+    }
+
+    fn role(&self) -> Option<&'static str> {
+        Some("hash")
+    }
+
+    fn duplicate<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Object<'v>> {
+        let copy =
+            |field| Hash(this).part(field).duplicate(&vm.heap).map(|part| part.object().into());
+        Ok(Some(vm.heap.record(this.kind(), &[copy(ENTRIES)?, copy(INDEX)?, this.field(COUNT)])?))
+    }
+
+    fn get_string<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Text<'v>> {
+        strings::ascii(vm, &format!("Hash[{:#x}]", pct_heap::Word::bits(Value::from(this))))
+            .map(Some)
+    }
+
+    fn elements(&self, this: Object<'_>) -> Reply<i64> {
+        Ok(Some(Hash(this).len() as i64))
+    }
+
+    fn get_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<Datum<'v>> {
+        Ok(Some(Hash(this).get(key.to_text(vm)?).unwrap_or_default().into()))
+    }
+
+    fn set_keyed<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        key: Datum<'v>,
+        value: Datum<'v>,
+    ) -> Reply<()> {
+        Hash(this).insert(vm, key.to_text(vm)?, value.to_pmc(vm)?).map(Some)
+    }
+
+    fn exists_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<bool> {
+        Ok(Some(Hash(this).get(key.to_text(vm)?).is_some()))
+    }
+
+    fn delete_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<()> {
+        Hash(this).remove(vm, key.to_text(vm)?);
+        Ok(Some(()))
+    }
+}

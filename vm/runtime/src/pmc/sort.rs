@@ -1,0 +1,64 @@
+//! The `sort` method of arrays.
+//!
+//! It orders the places of a private copy, so a comparator that is inconsistent, throws, or
+//! changes the array can do no harm.
+
+use pct_heap::Handle;
+
+use super::array;
+use super::vtable::optional;
+use crate::datum::Datum;
+use crate::error::Result;
+use crate::ops::compare;
+use crate::vm::{Vm, vector};
+
+/// `sort(comparator?)`: sorts in place, keeping equal elements in their order.
+pub(super) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<()> {
+    let comparator = optional(arguments)?;
+    let items = array::items(this.get(&vm.heap), "sort")?.duplicate(&vm.heap)?;
+    let (length, copy) = (items.len(), vm.heap.hold(items.object().into()));
+    fn element<'v>(vm: &'v Vm, copy: &Handle, place: usize) -> Datum<'v> {
+        array::get(vector(copy.get(&vm.heap)), place).expect("the copy keeps its length")
+    }
+    let order = merge_sort((0..length).collect(), |left, right| {
+        let order = match comparator {
+            None => compare::order(vm, element(vm, &copy, left), element(vm, &copy, right))?,
+            Some(comparator) => vm.call(
+                |vm| {
+                    Ok((
+                        comparator.get(&vm.heap),
+                        [left, right].map(|at| element(vm, &copy, at)).into_iter().collect(),
+                    ))
+                },
+                |_, results| results.positional.first().map_or(Ok(0), |order| order.to_int()),
+            )?,
+        };
+        Ok(order > 0)
+    })?;
+    let items = array::items(this.get(&vm.heap), "sort")?;
+    order
+        .into_iter()
+        .enumerate()
+        .try_for_each(|(to, from)| array::put(vm, items, element(vm, &copy, from), || Ok(to)))
+}
+
+/// The standard sorts may panic on an inconsistent order, and cannot stop at an error.
+fn merge_sort(
+    mut places: Vec<usize>,
+    mut is_after: impl FnMut(usize, usize) -> Result<bool>,
+) -> Result<Vec<usize>> {
+    let mut run = 1;
+    while run < places.len() {
+        let mut merged = Vec::with_capacity(places.len());
+        for pair in places.chunks(2 * run) {
+            let (mut left, mut right) = pair.split_at(run.min(pair.len()));
+            while let (Some(&first), Some(&second)) = (left.first(), right.first()) {
+                let side = if is_after(first, second)? { &mut right } else { &mut left };
+                merged.extend(side.split_off_first());
+            }
+            merged.extend(left.iter().chain(right));
+        }
+        (places, run) = (merged, 2 * run);
+    }
+    Ok(places)
+}
