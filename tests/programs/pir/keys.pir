@@ -15,10 +15,10 @@
     say $I0
 
     cursor = iter row
-    cursor = .ITERATE_FROM_END
+    cursor = .ITERATE_FROM_START
   next:
     unless cursor goto done
-    $S0 = pop cursor
+    $S0 = shift cursor
     say $S0
     goto next
   done:
