@@ -61,6 +61,8 @@ pub(crate) enum Kind {
     /// Gives its first operand, an object, after setting that to the second, a scalar. If there
     /// is no object yet it makes one.
     Fill,
+    /// Gives its first operand, an element, or if that is nil its second, a constant.
+    OrElse,
     /// Writes the element of the first operand, at the second, with the third, and gives that.
     Store,
     /// Gives the value that an earlier operand of an enclosing `Store` had.

@@ -42,7 +42,7 @@ fn values_are_computed_where_they_are_wanted() {
 
 #[test]
 fn an_untyped_element_beside_an_int_is_not_truncated() {
-    assert_eq!(ops("void", "(print (add (index o i) 1))")[..2], [Vm::GetKeyed, Vm::AddPmc]);
+    assert_eq!(ops("void", "(print (add (index o i) 1))")[3], Vm::AddPmc);
 }
 
 #[test]

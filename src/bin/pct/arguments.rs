@@ -27,7 +27,8 @@ pub enum Command {
         #[command(flatten)]
         settings: Settings,
         /// The program, then its own arguments
-        #[arg(required = true, trailing_var_arg = true, num_args = 1.., value_names = ["FILE", "ARGS"], value_parser = any_path())]
+        #[arg(required = true, trailing_var_arg = true, num_args = 1..)]
+        #[arg(value_names = ["FILE", "ARGS"], value_parser = any_path())]
         program: Vec<PathBuf>,
     },
     /// Report the errors in programs without running them

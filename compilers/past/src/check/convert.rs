@@ -9,7 +9,10 @@ use crate::types::Type;
 impl Checker<'_> {
     /// Converts `value` to `to`, if the policy allows that at `site`.
     pub(super) fn coerce(&mut self, value: ExprId, to: Type, site: Site) -> ExprId {
-        if self.policy.allows(self.ty(value), to, site) {
+        // Inferring an element's type must not forbid what its declared type allows.
+        let container = self.program.operands_of(value, Op::Index).map(|parts| self.ty(parts[0]));
+        let declared = container.filter(|ty| ty.is_dynamic() && to.is_scalar());
+        if self.policy.allows(declared.unwrap_or(self.ty(value)), to, site) {
             self.cast(value, to)
         } else {
             self.mismatch(value, &format!("`{}`", self.policy.spell(to)))

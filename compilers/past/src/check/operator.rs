@@ -44,6 +44,7 @@ impl Checker<'_> {
             }
             (Neg, &[value]) => {
                 let value = self.number(value);
+                let value = self.or_zero(value);
                 (vec![value], self.ty(value))
             }
             _ => {
@@ -88,15 +89,27 @@ impl Checker<'_> {
             (Type::NEVER, _) | (_, Type::NEVER) => return [left, right],
             (ty, _) if lossless(right, ty) => ty,
             (_, ty) if lossless(left, ty) => ty,
-            (ty, other) if ty == other || ty.is_dynamic() => return [left, right],
+            (ty, other) if ty == other || ty.is_dynamic() => {
+                return [left, right].map(|each| self.or_zero(each));
+            }
             (_, other) => {
                 // An immutable value serves as the operand, and costs no allocation.
                 let operand = self.cast(left, Type::ANY);
                 let ty = if other.is_dynamic() { other } else { Type::ANY };
-                return [self.cast(operand, ty), right];
+                return [self.cast(operand, ty), self.or_zero(right)];
             }
         };
         [left, right].map(|each| self.cast(each, ty))
+    }
+
+    /// An `object`'s element as an operand. A missing one is zero, as it is when read as a number.
+    fn or_zero(&mut self, value: ExprId) -> ExprId {
+        if self.untyped_element(value).is_none() {
+            return value;
+        }
+        let span = self.program[value].span;
+        let zero = self.constant(Constant::Int(0), span);
+        self.program.add(Kind::OrElse, [value, zero], Type::OBJECT, span)
     }
 
     fn comparands(&mut self, op: Op, left: ExprId, right: ExprId) -> [ExprId; 2] {

@@ -114,13 +114,15 @@ impl Checker<'_> {
         if let Some(left) = self.suggestions_left.checked_sub(1) {
             self.suggestions_left = left;
             let bound = self.scopes.bindings.iter().filter(|(_, stack)| !stack.is_empty());
-            let names = bound.filter(|(name, _)| name.mark == 0).map(|(name, _)| &*name.text);
-            hint = did_you_mean(&name.text, names);
-        }
-        if let Some((module, _)) = name.text.rsplit_once("::")
-            && hint.is_empty()
-        {
-            hint = format!("; is the {} `{module}` loaded?", self.policy.word("module"));
+            let mut names = bound.filter(|(name, _)| name.mark == 0).map(|(name, _)| &*name.text);
+            hint = did_you_mean(&name.text, names.clone());
+            if let (Some((module, _)), "") = (name.text.rsplit_once("::"), &*hint) {
+                let (word, prefix) = (self.policy.word("module"), [module, "::"].concat());
+                hint = match names.any(|name| name.starts_with(&prefix)) {
+                    true => format!(" that the {word} `{module}` declares"),
+                    false => format!("; is the {word} `{module}` loaded?"),
+                };
+            }
         }
         let expected = format!("expected a {}{hint}", self.policy.word(wanted));
         self.error(span, format!("`{name}` is not declared"), expected);

@@ -154,10 +154,11 @@ impl Checker<'_> {
     }
 
     /// The type as which `container` is indexed. An `object` variable that is only ever given
-    /// one type of array is indexed as that array.
+    /// one type of numeric array is indexed as that array.
     pub(super) fn container_type(&self, container: ExprId) -> Type {
         let Kind::Get(variable) = self.program[container].kind else { return self.ty(container) };
-        self.variables[variable].holds.filter(|ty| ty.is_array()).unwrap_or(self.ty(container))
+        let numeric = |ty: &Type| ty.element().is_some_and(Type::is_number);
+        self.variables[variable].holds.filter(numeric).unwrap_or(self.ty(container))
     }
 
     /// Notes that `variable` is given a `ty`, which may overturn a guess.
@@ -201,7 +202,9 @@ impl Checker<'_> {
                 this.program.add(Kind::Op(Op::Index), again, ty, target_span)
             });
             // A container of dynamic elements takes each value as the type that it is.
-            let as_it_is = ty.is_dynamic() && self.ty(value) != Type::NEVER;
+            let takes_any =
+                ty.is_dynamic() || !(self.ty(container).is_array() || self.ty(value).is_number());
+            let as_it_is = takes_any && self.ty(value) != Type::NEVER;
             let value = if as_it_is { value } else { self.coerce(value, ty, Site::Elsewhere) };
             self.program.add(Kind::Store, [container, key, value], self.ty(value), span)
         } else {

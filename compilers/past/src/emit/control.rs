@@ -139,11 +139,21 @@ impl Emitter<'_> {
                     (how.branch, operands)
                 }
                 _ if bank(expr.ty) == Bank::I => (Vm::IfInt, vec![self.value(id, None)]),
+                _ if bank(expr.ty) == Bank::P => return self.branch_on_reference(id, when, label),
                 _ => (Vm::If, vec![self.value(id, None)]),
             };
             self.locate(expr.span);
             self.branch_on(op, operands, when, label);
         });
+    }
+
+    /// Nil is false, where the VM would refuse to test it.
+    fn branch_on_reference(&mut self, id: ExprId, when: bool, label: Label) {
+        let (value, skip) = (self.value(id, None), self.sub.label());
+        self.locate(self.program[id].span);
+        self.sub.emit(Vm::IfNull, [value.clone(), if when { skip } else { label }.into()]);
+        self.branch_on(Vm::If, vec![value], when, label);
+        self.sub.place(skip);
     }
 
     fn branch_on(&mut self, mut op: Vm, mut operands: Vec<Operand>, when: bool, label: Label) {

@@ -50,6 +50,14 @@ impl Emitter<'_> {
             (&Kind::Set(variable), &[value]) => self.set(expr, variable, value),
             (Kind::Store, _) => self.store(expr),
             (Kind::Fill, _) => self.fill(expr, target),
+            (Kind::OrElse, &[element, constant]) => {
+                let (result, end) = (self.result(expr, target), self.sub.label());
+                self.value_into(element, result);
+                self.sub.emit(Vm::UnlessNull, [Operand::Register(result), end.into()]);
+                self.value_into(constant, result);
+                self.sub.place(end);
+                Operand::Register(result)
+            }
             (Kind::New(class), _) => {
                 let size = self.operands(expr);
                 let class =
@@ -82,16 +90,9 @@ impl Emitter<'_> {
                 self.conditional(expr, |this, branch| this.value_into(branch, result));
                 Operand::Register(result)
             }
-            (Kind::Op(Op::And | Op::Or), _) => {
-                let (result, no, end) =
-                    (self.result(expr, target), self.sub.label(), self.sub.label());
-                self.branch(id, false, no);
-                self.sub.emit_move(result, Operand::Int(1));
-                self.sub.emit(Vm::Branch, [end.into()]);
-                self.sub.place(no);
-                self.sub.emit_move(result, Operand::Int(0));
-                self.sub.place(end);
-                Operand::Register(result)
+            (Kind::Op(Op::And | Op::Or), _) => self.truth(id, target),
+            (Kind::Op(Op::Not), &[test]) if bank(self.program[test].ty) == Bank::P => {
+                self.truth(id, target)
             }
             (Kind::Op(Op::Cast), &[value]) => self.cast(expr, value, target),
             (Kind::Op(Op::Nil), _) => self.compute(expr, target, Vm::NullPmc, []),
@@ -146,6 +147,19 @@ impl Emitter<'_> {
         self.locate(expr.span);
         self.sub.emit(op, [result.clone()].into_iter().chain(inputs).collect::<Vec<_>>());
         result
+    }
+
+    /// Gives 1 or 0 for a test that takes branches to decide.
+    fn truth(&mut self, id: ExprId, target: Option<Register>) -> Operand {
+        let result = self.result(&self.program[id], target);
+        let (no, end) = (self.sub.label(), self.sub.label());
+        self.branch(id, false, no);
+        self.sub.emit_move(result, Operand::Int(1));
+        self.sub.emit(Vm::Branch, [end.into()]);
+        self.sub.place(no);
+        self.sub.emit_move(result, Operand::Int(0));
+        self.sub.place(end);
+        Operand::Register(result)
     }
 
     fn set(&mut self, expr: &Expr, variable: usize, value: ExprId) -> Operand {

@@ -1,4 +1,6 @@
-//! Jako as far as bytecode. The programs in this folder are run by the root package's tests.
+//! Jako from Rust. The programs in the folder above are run by the root package's tests.
+
+mod random;
 
 use std::fs;
 
