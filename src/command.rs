@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use pct_bytecode::Packfile;
 use pct_jit::Jit;
 use pct_runtime::{DEFAULT_STACK_BYTES, Interpreter, Options, jit};
-use pct_source::{Diagnostic, Sources, Style};
+use pct_source::{Diagnostic, Diagnostics, Sources, Style};
 
 use crate::backtrace;
 use crate::input::Compilers;
@@ -92,18 +92,21 @@ pub fn report(sources: &Sources, diagnostics: &[Diagnostic], short: bool) -> Exi
     )
 }
 
-/// Shows an error that has no place in any source, and gives the status of failure.
-pub fn fail(message: impl std::fmt::Display) -> ExitCode {
-    report(&Sources::default(), &[Diagnostic::error().with_message(message)], false)
+/// An error that has no place in any source.
+pub fn failure(message: String) -> Diagnostics {
+    vec![Diagnostic::error().with_message(message)]
+}
+
+fn fail(message: String) -> ExitCode {
+    report(&Sources::default(), &failure(message), false)
 }
 
 /// Refuses an `output` that is the file `input`.
-pub fn protect_input(input: &Path, output: Option<&Path>) -> Result<(), Vec<Diagnostic>> {
+pub fn protect_input(input: &Path, output: Option<&Path>) -> Result<(), Diagnostics> {
     match (input.canonicalize(), output.map(Path::canonicalize)) {
-        (Ok(source), Some(Ok(target))) if source == target => Err(vec![
-            Diagnostic::error()
-                .with_message(format!("the output would overwrite {}", input.display())),
-        ]),
+        (Ok(source), Some(Ok(target))) if source == target => {
+            Err(failure(format!("the output would overwrite {}", input.display())))
+        }
         _ => Ok(()),
     }
 }

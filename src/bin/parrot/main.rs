@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use pct::command::{self, Settings};
+use pct::command::{self, Settings, failure};
 use pct::input::Format;
 use pct_bytecode::{Packfile, write_pbc};
 use pct_pir::{Dialect, disassemble};
-use pct_source::{Diagnostic, Diagnostics, Sources};
+use pct_source::{Diagnostics, Sources};
 
 /// Runs a .pir, .pasm, .past or .pbc file, or converts it with -o.
 #[derive(Parser)]
@@ -99,8 +99,4 @@ fn convert(packfile: &Packfile, output: &Path) -> Result<ExitCode, Diagnostics> 
         }
     };
     Ok(command::write_output(file, &bytes))
-}
-
-fn failure(message: String) -> Diagnostics {
-    vec![Diagnostic::error().with_message(message)]
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use pct::command::{self, Settings};
-use pct_source::{Diagnostic, Diagnostics, Sources};
+use pct_source::{Diagnostics, Sources};
 use pct_toolkit::{Cache, Catalog, GrammarLanguage, Job, Origin, Target};
 
 use crate::arguments::{Arguments, Command, DiagnosticStyle, Front, LanguagesCommand};
@@ -72,11 +72,7 @@ fn compile(
     output: Option<&Path>,
     file: &Path,
 ) -> Outcome {
-    if let Some(Ok(output)) = output.map(Path::canonicalize)
-        && file.canonicalize().is_ok_and(|file| file == output)
-    {
-        return Err(failure(format!("the output would overwrite {}", file.display())));
-    }
+    command::protect_input(file, output)?;
     let by_extension = || Target::named(output?.extension()?.to_str()?);
     let target = target.or_else(by_extension).unwrap_or(Target::Pir);
     let bytes = with_job(sources, front, file, |job, sources| job.output(sources, target))?;
@@ -103,7 +99,10 @@ fn build_languages(sources: &mut Sources) -> Outcome {
             None => "up to date",
             Some(Ok(())) => "built",
             Some(Err(cause)) => {
-                return Err(failure(format!("cannot write {} to the cache: {cause}", bundle.name)));
+                return Err(command::failure(format!(
+                    "cannot write {} to the cache: {cause}",
+                    bundle.name
+                )));
             }
         };
         let status = command::write_output(None, format!("{}: {state}\n", bundle.name).as_bytes());
@@ -112,8 +111,4 @@ fn build_languages(sources: &mut Sources) -> Outcome {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn failure(message: String) -> Diagnostics {
-    vec![Diagnostic::error().with_message(message)]
 }

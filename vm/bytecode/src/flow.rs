@@ -8,6 +8,11 @@ use std::ops::Range;
 
 use crate::{Body, Kind, Op, Outcome};
 
+/// How many pairs of a block and a live register any sub may have, and how many more for each of
+/// its instructions. Past that, liveness is not worked out exactly.
+const EXACT_PAIRS: usize = 1 << 20;
+const EXACT_PAIRS_EACH: usize = 32;
+
 /// A run of instructions that is entered only at its first and left only after its last.
 #[derive(Debug)]
 pub struct Block {
@@ -30,8 +35,9 @@ pub struct Flow {
     /// The instructions whose address `set_addr` takes, in order. An address is a place in this
     /// list, counted from 1.
     pub addresses: Vec<u32>,
-    /// The registers that are live where a continuation can resume. Any call may lead there, so
-    /// these are live everywhere.
+    /// The registers that count as live everywhere, in order: those that are live where a
+    /// continuation can resume, since any call may lead there. In a sub that is too tangled to
+    /// analyse in linear time, they are all that outlive a block.
     pub pinned: Vec<u32>,
 }
 
@@ -46,8 +52,9 @@ impl Flow {
         flow.link(body);
         flow.spread_liveness(body);
         let resumed = labels_of(Op::SetLabel).into_iter().map(|at| &flow.blocks[flow.block_at(at)]);
-        let pinned: BTreeSet<u32> =
+        let mut pinned: BTreeSet<u32> =
             resumed.flat_map(|block| block.live_in.iter().copied()).collect();
+        pinned.extend(&flow.pinned);
         flow.pinned = pinned.into_iter().collect();
         flow
     }
@@ -129,10 +136,19 @@ impl Flow {
                 }
             }
         }
+        let outlive_a_block = (0..).zip(&exposed_in).filter(|(_, blocks)| !blocks.is_empty());
+        let outlive_a_block: Vec<u32> = outlive_a_block.map(|(register, _)| register).collect();
+        let mut allowance = EXACT_PAIRS + EXACT_PAIRS_EACH * body.code.len();
         for ((register, mut pending), written_in) in (0..).zip(exposed_in).zip(written_in) {
             while let Some(number) = pending.pop() {
                 let block = &mut self.blocks[number as usize];
                 if block.live_in.last() != Some(&register) {
+                    let Some(rest) = allowance.checked_sub(1 + block.predecessors.len() / 2) else {
+                        self.blocks.iter_mut().for_each(|block| block.live_in = Vec::new());
+                        self.pinned = outlive_a_block;
+                        return;
+                    };
+                    allowance = rest;
                     block.live_in.push(register);
                     let earlier = block.predecessors.iter();
                     pending

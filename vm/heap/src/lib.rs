@@ -29,5 +29,5 @@ pub mod layout {
     pub use crate::object::{AGE_MASK, SHAPE_OFFSET, STATE_OFFSET};
     pub use crate::text::{TEXT_DATA, TEXT_LENGTH, TEXT_WIDE};
     pub use crate::value::TAG_MASK;
-    pub use crate::vector::{VECTOR_BUFFER, VECTOR_DATA, VECTOR_LENGTH};
+    pub use crate::vector::{VECTOR_BUFFER, VECTOR_CAPACITY, VECTOR_DATA, VECTOR_LENGTH};
 }

@@ -93,21 +93,44 @@ impl<'a> Chars<'a> {
 
     /// # Safety
     /// `to` has room for the characters at that width, and `wide` holds if they are wide.
-    #[inline]
+    #[inline(always)]
     unsafe fn write(self, to: *mut u8, wide: bool) {
         // SAFETY: passed on from the caller. Wide storage is aligned.
         unsafe {
             match self {
-                Self::Narrow(&[byte]) if !wide => *to = byte,
-                Self::Narrow(bytes) if !wide => {
-                    to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
-                }
+                Self::Narrow(bytes) if !wide => copy_bytes(bytes, to),
                 _ => self
                     .iter()
                     .enumerate()
                     .for_each(|(index, each)| to.cast::<char>().add(index).write(each)),
             }
         }
+    }
+}
+
+/// Most strings are so short that calling `memcpy` would cost more than the copy. Two words that
+/// overlap cover any length up to their sum.
+///
+/// # Safety
+/// `to` has room for `bytes`.
+#[inline(always)]
+unsafe fn copy_bytes(bytes: &[u8], to: *mut u8) {
+    let (from, length) = (bytes.as_ptr(), bytes.len());
+    // SAFETY: each copy lies within `length` bytes.
+    let ends = |size: usize| unsafe {
+        to.copy_from_nonoverlapping(from, size);
+        to.add(length - size).copy_from_nonoverlapping(from.add(length - size), size);
+    };
+    match length {
+        0 => {}
+        // SAFETY: likewise.
+        1..4 => [0, length / 2, length - 1]
+            .into_iter()
+            .for_each(|at| unsafe { *to.add(at) = *from.add(at) }),
+        4..8 => ends(4),
+        8..=16 => ends(8),
+        // SAFETY: likewise.
+        _ => unsafe { to.copy_from_nonoverlapping(from, length) },
     }
 }
 
@@ -123,7 +146,7 @@ impl<'h> Text<'h> {
     /// A text that holds a copy of `chars`.
     #[inline]
     pub fn new(heap: &'h Heap, tag: u8, chars: Chars<'_>) -> Result<Self, OutOfMemory> {
-        Self::joining(heap, tag, chars, Chars::Narrow(&[]))
+        Self::join(heap, tag, &[chars])
     }
 
     /// Whether this is null.
@@ -189,10 +212,18 @@ impl<'h> Text<'h> {
         let first = self.chars();
         let wide = first.is_wide() || more.is_wide();
         let length = first.len() + more.len();
-        let (first_bytes, bytes) = (first.len() * width(wide), length * width(wide));
-        if bytes <= SHORT_BYTES {
-            return Self::joining(heap, tag, first, more);
+        if length * width(wide) <= SHORT_BYTES {
+            // SAFETY: the length and the width are those of the two parts.
+            return unsafe { Self::filled(heap, tag, wide, length, [first, more].into_iter()) };
         }
+        self.append(heap, tag, more)
+    }
+
+    fn append(self, heap: &'h Heap, tag: u8, more: Chars<'_>) -> Result<Self, OutOfMemory> {
+        let first = self.chars();
+        let wide = first.is_wide() || more.is_wide();
+        let length = first.len() + more.len();
+        let (first_bytes, bytes) = (first.len() * width(wide), length * width(wide));
         let appendable = self.0.filter(|_| wide == first.is_wide()).and_then(|object| {
             let buffer = owner(object).filter(|owner| owner.shape() == Shape::Buffer)?;
             let fill = buffer.word(0).cast::<Fill>();
@@ -228,60 +259,51 @@ impl<'h> Text<'h> {
 
     /// This text `count` times over.
     pub fn repeat(self, heap: &'h Heap, count: usize) -> Result<Self, OutOfMemory> {
-        let (chars, wide) = (self.chars(), self.chars().is_wide());
+        let chars = self.chars();
         let length = chars
             .len()
             .checked_mul(count)
             .filter(|&length| length < usize::MAX / 8)
             .ok_or(OutOfMemory)?;
-        // SAFETY: the copies fill the room exactly.
-        unsafe {
-            let (text, data) = Self::unwritten(heap, self.tag(), wide, length)?;
-            (0..length)
-                .step_by(chars.len().max(1))
-                .for_each(|at| chars.write(data.add(at * width(wide)), wide));
-            Ok(text)
-        }
+        let copies = std::iter::repeat_n(chars, if length == 0 { 0 } else { count });
+        // SAFETY: the copies are that long together, and as wide as each other.
+        unsafe { Self::filled(heap, self.tag(), chars.is_wide(), length, copies) }
     }
 
-    /// A text that holds its own characters, and where they go.
+    /// All the `parts`, one after another.
+    #[inline]
+    pub fn join(heap: &'h Heap, tag: u8, parts: &[Chars<'_>]) -> Result<Self, OutOfMemory> {
+        let wide = parts.iter().any(|part| part.is_wide());
+        let length = parts.iter().try_fold(0_usize, |sum, part| sum.checked_add(part.len()));
+        let length = length.filter(|&length| length < usize::MAX / 8).ok_or(OutOfMemory)?;
+        // SAFETY: the length and the width are those of the parts.
+        unsafe { Self::filled(heap, tag, wide, length, parts.iter().copied()) }
+    }
+
+    /// A text that holds its own characters.
     ///
     /// # Safety
-    /// The caller writes them at once.
-    #[inline]
-    unsafe fn unwritten(
+    /// The `parts` have `length` characters in all, and `wide` holds if any part is wide.
+    #[inline(always)]
+    unsafe fn filled<'p>(
         heap: &'h Heap,
         tag: u8,
         wide: bool,
         length: usize,
-    ) -> Result<(Self, *mut u8), OutOfMemory> {
+        parts: impl Iterator<Item = Chars<'p>>,
+    ) -> Result<Self, OutOfMemory> {
         const FIELD_WORDS: usize = size_of::<Fields>() / 8;
         let raw = FIELD_WORDS - 1 + (length * width(wide)).div_ceil(8);
-        // SAFETY: the object has room for the fields, which are written here, and the characters.
+        // SAFETY: the object has room for the fields and the characters, which fill it.
         unsafe {
             let object = heap.allocate(Shape::Text, kind(tag, wide), 1, raw)?;
-            let data = object.word(FIELD_WORDS).cast::<u8>();
+            let mut data = object.word(FIELD_WORDS).cast::<u8>();
             object.word(0).cast::<Fields>().write(Fields { owner: 0, data, length });
-            Ok((Self(Some(object)), data))
-        }
-    }
-
-    #[inline]
-    fn joining(
-        heap: &'h Heap,
-        tag: u8,
-        first: Chars<'_>,
-        second: Chars<'_>,
-    ) -> Result<Self, OutOfMemory> {
-        let wide = first.is_wide() || second.is_wide();
-        // SAFETY: the two parts fill the room exactly.
-        unsafe {
-            let (text, data) = Self::unwritten(heap, tag, wide, first.len() + second.len())?;
-            first.write(data, wide);
-            if !second.is_empty() {
-                second.write(data.add(first.len() * width(wide)), wide);
+            for part in parts {
+                part.write(data, wide);
+                data = data.add(part.len() * width(wide));
             }
-            Ok(text)
+            Ok(Self(Some(object)))
         }
     }
 
@@ -327,7 +349,6 @@ impl PartialEq for Text<'_> {
     fn eq(&self, other: &Self) -> bool {
         match (self.chars(), other.chars()) {
             _ if self.0 == other.0 => true,
-            (Chars::Narrow(&[left]), Chars::Narrow(&[right])) => left == right,
             (Chars::Narrow(left), Chars::Narrow(right)) => left == right,
             (left, right) => left.len() == right.len() && left.iter().eq(right.iter()),
         }

@@ -24,6 +24,8 @@ struct Fields {
 
 /// Where a vector has the address of its first element.
 pub const VECTOR_DATA: i32 = 8 + offset_of!(Fields, data) as i32;
+/// Where a vector has its 32-bit capacity, which is exact until it has been resized twice.
+pub const VECTOR_CAPACITY: i32 = 8 + offset_of!(Fields, capacity) as i32;
 /// Where a vector has its 64-bit length.
 pub const VECTOR_LENGTH: i32 = 8 + offset_of!(Fields, length) as i32;
 /// Where a vector has the object that holds its elements, whose age the write barrier tests.
@@ -118,14 +120,19 @@ impl<'h> Vector<'h> {
     /// If this is not a vector of `T`s.
     #[inline]
     pub fn push<T: Word<'h>>(self, heap: &'h Heap, element: T) -> Result<(), OutOfMemory> {
-        let index = self.len();
-        self.resize(heap, index + 1)?;
-        assert!(self.set(heap, index, element), "an element of another type");
+        assert!(self.shape == T::VECTOR, "an element of another type");
+        let Fields { length, capacity, .. } = self.fields();
+        if length == capacity as usize {
+            self.grow(heap, length + 1)?;
+        }
+        self.set_extent(Fields { length: length + 1, ..self.fields() });
+        self.set(heap, length, element);
         Ok(())
     }
 
     /// The address of the word that holds the element at `index`. It is good until the vector
     /// changes its length or dies.
+    #[inline]
     pub fn address_of(self, index: usize) -> usize {
         self.fields().data + index * self.stride()
     }
@@ -135,11 +142,7 @@ impl<'h> Vector<'h> {
     pub fn resize(self, heap: &'h Heap, length: usize) -> Result<(), OutOfMemory> {
         let fields = self.fields();
         if length > fields.capacity as usize {
-            self.reallocate(
-                heap,
-                0,
-                length.max(fields.length.saturating_mul(2).min(u32::MAX as usize)),
-            )?;
+            self.grow(heap, length)?;
         }
         // SAFETY: the indices are in range, and zero suits every type.
         (length..fields.length).for_each(|index| unsafe { self.write(heap, index, 0) });
@@ -199,6 +202,11 @@ impl<'h> Vector<'h> {
             copy.reallocate(heap, 0, self.len())?;
         }
         Ok(copy)
+    }
+
+    /// Makes room for `length` elements, and at least doubles it.
+    fn grow(self, heap: &'h Heap, length: usize) -> Result<(), OutOfMemory> {
+        self.reallocate(heap, 0, length.max(self.len().saturating_mul(2).min(u32::MAX as usize)))
     }
 
     /// Moves the elements to a new buffer, with room for at least one. The buffer is young, so

@@ -44,7 +44,7 @@ impl<'v> Datum<'v> {
 
     #[inline]
     pub(crate) fn to_int(self) -> Result<i64> {
-        if let Self::Int(int) = self { Ok(int) } else { self.convert_to_int() }
+        if let Self::Int(int) = self.plain() { Ok(int) } else { self.convert_to_int() }
     }
 
     fn convert_to_int(self) -> Result<i64> {

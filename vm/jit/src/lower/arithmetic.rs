@@ -1,12 +1,12 @@
 //! Integer and float ops, and comparisons of words.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::types::{F64, I32, I64};
 use cranelift_codegen::ir::{InstBuilder, Value};
-use pct_bytecode::Op;
+use pct_bytecode::{Bank, Op};
 
 use super::exits::Exit;
-use super::frame::Held;
+use super::frame::{Content, Held, SCRATCH};
 use super::{Lowering, Site};
 
 impl<'a> Lowering<'a> {
@@ -22,7 +22,7 @@ impl<'a> Lowering<'a> {
         let (first, last) = (inputs[0], inputs[inputs.len() - 1]);
         let (a, b) = (self.value(first), self.value(last));
         let result = match op {
-            _ if first.bank == pct_bytecode::Bank::N => self.float(site, a, b, last),
+            _ if first.bank == Bank::N => self.float(site, a, b, last),
             _ => self.integer(site, a, b, last),
         };
         match result {
@@ -103,20 +103,62 @@ impl<'a> Lowering<'a> {
 
     fn divide(&mut self, site: Site<'a, '_>, a: Value, b: Value, constant: Option<i64>) -> Value {
         let op = site.instruction().op;
-        let positive = constant.filter(|&divisor| divisor > 0);
-        if let Some(power) = positive.filter(|divisor| {
-            divisor.count_ones() == 1 && matches!(op, Op::ModInt | Op::FloorDivInt)
-        }) {
-            let (mask, bits) = (self.int(power - 1), self.int(power.trailing_zeros().into()));
+        match (op, constant.filter(|&divisor| divisor > 0)) {
+            (Op::DivInt, Some(_)) => return self.cursor.ins().sdiv(a, b),
+            (Op::RemInt, Some(_)) => return self.cursor.ins().srem(a, b),
+            (_, Some(divisor)) => return self.floor_by_constant(op, a, divisor as u64),
+            (_, None) => {}
+        }
+        // Nearly all divisions are of small numbers that are not negative. Those need no rounding,
+        // and the processor's short division is quicker.
+        let one = self.int(1);
+        let below = self.cursor.ins().isub(b, one);
+        let both = self.cursor.ins().bor(a, below);
+        let is_small = self.compare(IntCC::UnsignedLessThanOrEqual, both, i32::MAX.into());
+        let [small, any] = self.fork(is_small);
+        self.follow(small);
+        let [short_a, short_b] = [a, b].map(|long| self.cursor.ins().ireduce(I32, long));
+        let result = match op {
+            Op::ModInt | Op::RemInt => self.cursor.ins().urem(short_a, short_b),
+            _ => self.cursor.ins().udiv(short_a, short_b),
+        };
+        let result = self.cursor.ins().uextend(I64, result);
+        self.assign(SCRATCH, Held::new(Bank::I, Content::Value(result)));
+        let small = self.edge();
+        self.follow(any);
+        let result = self.divide_any(site, a, b);
+        self.assign(SCRATCH, Held::new(Bank::I, Content::Value(result)));
+        let any = self.edge();
+        self.join(vec![small, any]);
+        self.take_scratch()
+    }
+
+    /// Rounding down, a negative number's quotient is the complement of its complement's. So only
+    /// 63 bits are ever divided, for which one multiplication by a reciprocal is exact.
+    fn floor_by_constant(&mut self, op: Op, a: Value, divisor: u64) -> Value {
+        let bits = divisor.next_power_of_two().ilog2();
+        if divisor.is_power_of_two() {
+            let (mask, bits) = (self.int(divisor as i64 - 1), self.int(bits.into()));
             return if op == Op::ModInt {
                 self.cursor.ins().band(a, mask)
             } else {
                 self.cursor.ins().sshr(a, bits)
             };
         }
-        if positive.is_some() {
-            return self.divide_safely(op, a, b, true);
-        }
+        let reciprocal = (1_u128 << (63 + bits)).div_ceil(divisor.into()) as i64;
+        let [reciprocal, shift, top, divisor] =
+            [reciprocal, i64::from(bits) - 1, 63, divisor as i64].map(|bits| self.int(bits));
+        let sign = self.cursor.ins().sshr(a, top);
+        let magnitude = self.cursor.ins().bxor(a, sign);
+        let high = self.cursor.ins().umulhi(magnitude, reciprocal);
+        let scaled = self.cursor.ins().ushr(high, shift);
+        let quotient = self.cursor.ins().bxor(scaled, sign);
+        let whole = self.cursor.ins().imul(quotient, divisor);
+        if op == Op::ModInt { self.cursor.ins().isub(a, whole) } else { quotient }
+    }
+
+    fn divide_any(&mut self, site: Site<'a, '_>, a: Value, b: Value) -> Value {
+        let op = site.instruction().op;
         if op != Op::ModInt {
             self.guard(b, Exit::at(site));
         }
@@ -126,7 +168,7 @@ impl<'a> Lowering<'a> {
         let above = self.cursor.ins().iadd(b, one);
         let is_safe = self.compare(IntCC::UnsignedGreaterThan, above, 1);
         let divisor = self.cursor.ins().select(is_safe, b, one);
-        let result = self.divide_safely(op, a, divisor, false);
+        let result = self.divide_safely(op, a, divisor);
         match op {
             Op::ModInt => self.cursor.ins().select(b, result, a),
             Op::RemInt => result,
@@ -137,7 +179,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn divide_safely(&mut self, op: Op, a: Value, b: Value, is_positive: bool) -> Value {
+    fn divide_safely(&mut self, op: Op, a: Value, b: Value) -> Value {
         if op == Op::DivInt {
             return self.cursor.ins().sdiv(a, b);
         }
@@ -146,14 +188,10 @@ impl<'a> Lowering<'a> {
             return remainder;
         }
         // All ones if rounding down differs from rounding toward zero.
-        let signs = if is_positive { remainder } else { self.cursor.ins().bxor(remainder, b) };
+        let signs = self.cursor.ins().bxor(remainder, b);
         let top = self.int(63);
         let differ = self.cursor.ins().sshr(signs, top);
-        let differ = if is_positive {
-            differ
-        } else {
-            self.cursor.ins().select(remainder, differ, remainder)
-        };
+        let differ = self.cursor.ins().select(remainder, differ, remainder);
         let (rounded, correction) = match op {
             Op::ModInt => (remainder, self.cursor.ins().band(b, differ)),
             _ => (self.cursor.ins().sdiv(a, b), differ),

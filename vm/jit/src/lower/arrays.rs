@@ -10,7 +10,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use pct_bytecode::{Bank, Op};
 use pct_heap::Shape;
 use pct_heap::layout::{
-    AGE_MASK, SHAPE_OFFSET, STATE_OFFSET, TAG_MASK, VECTOR_BUFFER, VECTOR_DATA, VECTOR_LENGTH,
+    AGE_MASK, SHAPE_OFFSET, STATE_OFFSET, TAG_MASK, VECTOR_BUFFER, VECTOR_CAPACITY, VECTOR_DATA,
+    VECTOR_LENGTH,
 };
 use pct_runtime::jit::{Boldness, Feedback};
 
@@ -42,13 +43,16 @@ impl<'a> Lowering<'a> {
         let (aggregate, element) = match instruction.op {
             Op::GetKeyed | Op::Elements => (1, 0),
             Op::SetKeyed => (0, 2),
+            Op::Push => (0, 1),
             _ => return None,
         };
         let Feedback::Aggregate(seen) = self.feedback(site)? else { return None };
         let shape = seen.shape()?;
         let (have, want) = (bank_of(shape), instruction.operands[element].bank()?);
         let converts = !have.holds_references() && !want.holds_references();
-        let is_steady = seen.is_steady() && self.request.boldness > Boldness::Cautious;
+        let is_steady = seen.is_steady()
+            && instruction.op != Op::Push
+            && self.request.boldness > Boldness::Cautious;
         (have == want || converts || instruction.op == Op::Elements).then_some(Access {
             slot: Self::slot(site, aggregate)?.0,
             shape,
@@ -129,13 +133,21 @@ impl<'a> Lowering<'a> {
         barrier: Option<Block>,
     ) {
         let view = self.view(slot, shape, |_| otherwise);
-        let inputs = self.inputs(site);
-        let Some(&key) = inputs.get(1) else { return self.give(site, view.length) };
-        let key = self.value(key);
-        let in_range = self.cursor.ins().icmp(IntCC::UnsignedLessThan, key, view.length);
+        let (op, inputs) = (site.instruction().op, self.inputs(site));
+        let vector = self.value(inputs[0]);
+        let (key, limit, element) = match op {
+            Op::Elements => return self.give(site, view.length),
+            Op::Push => (
+                view.length,
+                self.cursor.ins().uload32(MemFlagsData::trusted(), vector, VECTOR_CAPACITY),
+                inputs.get(1),
+            ),
+            _ => (self.value(inputs[1]), view.length, inputs.get(2)),
+        };
+        let in_range = self.cursor.ins().icmp(IntCC::UnsignedLessThan, key, limit);
         self.require(in_range, otherwise);
         let (three, bank) = (self.int(3), bank_of(shape));
-        let stored = inputs.get(2).map(|&element| {
+        let stored = element.map(|&element| {
             let value = self.value(element);
             self.convert(value, element.bank, bank)
         });
@@ -146,11 +158,16 @@ impl<'a> Lowering<'a> {
             let offset = self.cursor.ins().ishl(key, three);
             let address = self.cursor.ins().iadd(view.data, offset);
             if let Some(barrier) = barrier.filter(|_| stored.is_some() && bank.holds_references()) {
-                let vector = self.value(inputs[0]);
                 self.require_young_buffer(vector, barrier);
             }
             self.word(address, bank, stored)
         };
+        if op == Op::Push {
+            let one = self.int(1);
+            let length = self.cursor.ins().iadd(view.length, one);
+            self.cursor.ins().store(MemFlagsData::trusted(), length, vector, VECTOR_LENGTH);
+            self.forget_views();
+        }
         if let Some((loaded, (_, wanted))) = loaded.zip(Self::slot(site, 0)) {
             let result = self.convert(loaded, bank, wanted);
             self.give(site, result);

@@ -8,7 +8,7 @@ use cranelift_codegen::ir::{InstBuilder, JumpTableData};
 use pct_bytecode::{Op, Outcome, Register};
 
 use super::exits::Exit;
-use super::frame::{CONDITION, Edge};
+use super::frame::Edge;
 use super::loops::Header;
 use super::{Activation, Lowering, Site};
 
@@ -76,8 +76,7 @@ impl<'a> Lowering<'a> {
             }
             self.frame.retain(|slot, _| !dead.contains(slot));
             if instruction.op.info().outcome == Outcome::Branches {
-                let condition = self.frame.remove(&CONDITION).expect("a branch has a condition");
-                let condition = self.value(condition);
+                let condition = self.take_scratch();
                 for (edge, to) in
                     self.fork(condition).into_iter().zip([target.unwrap_or_default(), block + 1])
                 {
@@ -122,7 +121,7 @@ impl<'a> Lowering<'a> {
         };
         match (walk.waiting.get_mut(&block), walk.headers.get(&block)) {
             (Some(edges), _) => edges.push(self.edge()),
-            (None, Some(header)) => self.close_loop(header, start),
+            (None, Some(header)) => self.enter_loop(header, start),
             (None, None) => self.exit(Exit::at(start)),
         }
     }

@@ -14,8 +14,9 @@ use pct_runtime::jit::Place;
 
 use super::{Lowering, Site, WORD};
 
-/// A slot that is never in memory. It carries a branch's condition across a join.
-pub(super) const CONDITION: u32 = u32::MAX;
+/// A slot that is never in memory. It carries a branch's condition, or part of an op's work,
+/// across a join.
+pub(super) const SCRATCH: u32 = u32::MAX;
 
 pub(super) type Frame = BTreeMap<u32, Held>;
 
@@ -40,6 +41,17 @@ pub(super) struct View {
     pub(super) shape: Shape,
     pub(super) data: Value,
     pub(super) length: Value,
+}
+
+/// A slot that comes into a block as its parameter.
+#[derive(Clone, Copy)]
+pub(super) struct Carried {
+    pub(super) slot: u32,
+    pub(super) bank: Bank,
+    /// Whether memory has it too, which spares every exit from storing it.
+    pub(super) stored: bool,
+    /// Set if its [`View`] comes with it.
+    pub(super) vector: Option<Shape>,
 }
 
 /// An unfinished block, and the frame at its end.
@@ -129,7 +141,7 @@ impl Lowering<'_> {
 
     /// Makes sure that memory has `slot`.
     pub(super) fn store(&mut self, slot: u32) {
-        let Some(held) = self.frame.get_mut(&slot).filter(|held| !held.stored && slot != CONDITION)
+        let Some(held) = self.frame.get_mut(&slot).filter(|held| !held.stored && slot != SCRATCH)
         else {
             return;
         };
@@ -143,6 +155,11 @@ impl Lowering<'_> {
         let unstored: Vec<u32> =
             self.frame.iter().filter(|(_, held)| !held.stored).map(|(&slot, _)| slot).collect();
         unstored.into_iter().for_each(|slot| self.store(slot));
+    }
+
+    pub(super) fn take_scratch(&mut self) -> Value {
+        let held = self.frame.remove(&SCRATCH).expect("the scratch slot has been filled");
+        self.value(held)
     }
 
     pub(super) fn forget_views(&mut self) {
@@ -176,32 +193,62 @@ impl Lowering<'_> {
             return edges.pop().map(|edge| self.follow(edge)).is_some();
         }
         let block = self.new_block();
-        let (mut joined, mut passed) = (Frame::new(), Vec::new());
-        for slot in
-            edges.iter().flat_map(|edge| edge.frame.keys().copied()).collect::<BTreeSet<u32>>()
-        {
-            let each: Vec<Option<&Held>> = edges.iter().map(|edge| edge.frame.get(&slot)).collect();
-            let Some(&first) = each.iter().copied().flatten().next() else { continue };
-            let stored = each.iter().flatten().all(|held| held.stored);
-            if each.iter().all(|held| held.is_some_and(|held| held.content == first.content)) {
-                let view = first
-                    .view
-                    .filter(|_| each.iter().flatten().all(|held| held.view == first.view));
-                joined.insert(slot, Held { stored, view, ..first });
-            } else if !stored {
-                let value = self.cursor.func.dfg.append_block_param(block, type_of(first.bank));
-                joined.insert(slot, Held::new(first.bank, Content::Value(value)));
-                passed.push((slot, first.bank));
+        let slots: BTreeSet<u32> =
+            edges.iter().flat_map(|edge| edge.frame.keys().copied()).collect();
+        let mut joined = Frame::new();
+        // The slots that the edges disagree on, which become the block's parameters.
+        let mut passed = Vec::new();
+        for slot in slots {
+            let each: Vec<Held> =
+                edges.iter().filter_map(|edge| edge.frame.get(&slot).copied()).collect();
+            let (first, everywhere) = (each[0], each.len() == edges.len());
+            let stored = each.iter().all(|held| held.stored);
+            let shape = first.view.map(|view| view.shape);
+            let shape = shape.filter(|_| {
+                everywhere && each.iter().all(|held| held.view.map(|view| view.shape) == shape)
+            });
+            if everywhere
+                && each.iter().all(|held| {
+                    held.content == first.content && (shape.is_none() || held.view == first.view)
+                })
+            {
+                joined.insert(slot, Held { stored, view: shape.and(first.view), ..first });
+            } else if everywhere || !stored {
+                let carried = Carried { slot, bank: first.bank, stored, vector: shape };
+                joined.insert(slot, self.receive(block, carried));
+                passed.push(carried);
             }
         }
         for edge in edges {
             self.follow(edge);
             let arguments: Vec<BlockArg> =
-                passed.iter().map(|&(slot, bank)| self.slot_value(slot, bank).into()).collect();
+                passed.iter().flat_map(|&carried| self.carry(carried)).collect();
             self.cursor.ins().jump(block, &arguments);
         }
         self.follow(Edge { block, frame: joined });
         true
+    }
+
+    /// Adds the parameters for `carried` to `block`.
+    pub(super) fn receive(
+        &mut self,
+        block: Block,
+        Carried { bank, stored, vector, .. }: Carried,
+    ) -> Held {
+        let mut parameter = |of| self.cursor.func.dfg.append_block_param(block, of);
+        let content = Content::Value(parameter(type_of(bank)));
+        let view = vector.map(|shape| View { shape, data: parameter(I64), length: parameter(I64) });
+        Held { content, bank, stored, view }
+    }
+
+    /// The arguments for those parameters. A vector must have been checked.
+    pub(super) fn carry(&mut self, Carried { slot, bank, vector, .. }: Carried) -> Vec<BlockArg> {
+        let view = self.load(slot, bank).view.filter(|_| vector.is_some());
+        let values = [self.slot_value(slot, bank)].into_iter();
+        values
+            .chain(view.into_iter().flat_map(|view| [view.data, view.length]))
+            .map(BlockArg::from)
+            .collect()
     }
 
     pub(super) fn slot_value(&mut self, slot: u32, bank: Bank) -> Value {

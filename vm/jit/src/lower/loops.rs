@@ -7,14 +7,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, BlockArg, InstBuilder};
-use pct_bytecode::{Bank, Op};
+use cranelift_codegen::ir::{Block, InstBuilder};
+use pct_bytecode::Op;
 use pct_heap::Shape;
 use pct_runtime::jit::Boldness;
 
 use super::exits::Exit;
-use super::frame::{Content, Edge, Frame, Held, View, type_of};
+use super::frame::{Carried, Edge, Frame};
 use super::{Activation, Lowering, Site};
 
 /// What a header wants.
@@ -22,14 +21,6 @@ pub(super) struct Header {
     block: Block,
     /// The slots that come as the block's parameters. All others are in memory.
     carried: Vec<Carried>,
-}
-
-struct Carried {
-    slot: u32,
-    bank: Bank,
-    /// Whether memory must have it too, which spares every exit from storing it.
-    stored: bool,
-    vector: Option<Shape>,
 }
 
 /// What a loop does.
@@ -67,52 +58,37 @@ impl<'a> Lowering<'a> {
             })
         });
         let header = Header { carried: carried.collect(), block: self.new_block() };
-        self.comply(
-            &header,
-            Site { activation, index: plan.flow.blocks[block as usize].code.start },
-            false,
-        );
+        let start = Site { activation, index: plan.flow.blocks[block as usize].code.start };
+        self.enter_loop(&header, start);
 
-        let mut frame = Frame::new();
-        for &Carried { slot, bank, stored, vector } in &header.carried {
-            let mut parameter = |of| self.cursor.func.dfg.append_block_param(header.block, of);
-            let content = Content::Value(parameter(type_of(bank)));
-            let view =
-                vector.map(|shape| View { shape, data: parameter(I64), length: parameter(I64) });
-            frame.insert(slot, Held { content, bank, stored, view });
-        }
+        let frame: Frame = header
+            .carried
+            .iter()
+            .map(|&each| (each.slot, self.receive(header.block, each)))
+            .collect();
         self.follow(Edge { block: header.block, frame });
+        self.poll(Exit::at(start));
         header
     }
 
-    /// Ends the current block with a back edge to the header whose first instruction is `start`.
-    pub(super) fn close_loop(&mut self, header: &Header, start: Site<'a, '_>) {
-        self.comply(header, start, true);
-    }
-
-    fn comply(&mut self, header: &Header, start: Site<'a, '_>, polls: bool) {
+    /// Ends the current block with an edge to the header whose first instruction is `start`.
+    pub(super) fn enter_loop(&mut self, header: &Header, start: Site<'a, '_>) {
         let mut arguments = Vec::new();
         let mut failed = None;
-        for &Carried { slot, bank, vector, .. } in &header.carried {
-            arguments.push(self.slot_value(slot, bank));
-            if let Some(shape) = vector {
-                let view = self.view(slot, shape, |this| {
+        for &carried in &header.carried {
+            if let Some(shape) = carried.vector {
+                self.view(carried.slot, shape, |this| {
                     *failed.get_or_insert_with(|| this.exit_block(this.missed(start, true)))
                 });
-                arguments.extend([view.data, view.length]);
             }
+            arguments.extend(self.carry(carried));
         }
         let only_carried: BTreeSet<u32> =
             header.carried.iter().filter(|each| !each.stored).map(|each| each.slot).collect();
         let others: Vec<u32> =
             self.frame.keys().copied().filter(|slot| !only_carried.contains(slot)).collect();
         others.into_iter().for_each(|slot| self.store(slot));
-        if polls {
-            self.poll(Exit::at(start));
-        }
-        self.cursor
-            .ins()
-            .jump(header.block, &arguments.into_iter().map(BlockArg::from).collect::<Vec<_>>());
+        self.cursor.ins().jump(header.block, &arguments);
     }
 
     fn survey(&self, activation: &Activation<'a, '_>, header: u32) -> Survey {

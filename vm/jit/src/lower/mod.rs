@@ -13,7 +13,7 @@ mod strings;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{
-    AbiParam, Block, Function, InstBuilder, MemFlagsData, Signature, Value,
+    AbiParam, Block, Function, Inst, InstBuilder, InstructionData, MemFlagsData, Signature, Value,
 };
 use cranelift_codegen::isa::CallConv;
 use pct_bytecode::Instruction;
@@ -135,7 +135,33 @@ pub(crate) fn region(function: &mut Function, request: &Request, host: CallConv)
     }
     lowering.blocks(&root, request.header);
     lowering.finish_leaving();
+    skip_empty_blocks(lowering.cursor.func);
     lowering.extent
+}
+
+/// Points each branch past a block that only jumps on. Cranelift would otherwise move work into
+/// that block, and a loop would take two jumps to go round.
+fn skip_empty_blocks(function: &mut Function) {
+    let branches: Vec<Inst> =
+        function.layout.blocks().filter_map(|block| function.layout.last_inst(block)).collect();
+    for branch in branches {
+        let InstructionData::Brif { mut blocks, arg, opcode } = function.dfg.insts[branch] else {
+            continue;
+        };
+        for call in &mut blocks {
+            let block = call.block(&function.dfg.value_lists);
+            let only = function
+                .layout
+                .first_inst(block)
+                .filter(|_| function.dfg.num_block_params(block) == 0);
+            if let Some(InstructionData::Jump { destination, .. }) =
+                only.map(|only| function.dfg.insts[only])
+            {
+                *call = destination.deep_clone(&mut function.dfg.value_lists);
+            }
+        }
+        function.dfg.insts[branch] = InstructionData::Brif { blocks, arg, opcode };
+    }
 }
 
 impl<'a> Lowering<'a> {

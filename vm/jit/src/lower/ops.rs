@@ -7,12 +7,12 @@ use pct_bytecode::{Bank, Effect, Op, Outcome};
 use pct_runtime::jit::{self, Boldness, Handled, Status};
 
 use super::exits::Exit;
-use super::frame::{CONDITION, Content, Edge, Held};
+use super::frame::{Content, Edge, Held, SCRATCH};
 use super::{Lowering, Site};
 
 impl<'a> Lowering<'a> {
     /// Lowers an instruction that neither calls nor jumps. One that branches leaves its condition
-    /// in [`CONDITION`]. Returns whether the code goes on.
+    /// in [`SCRATCH`]. Returns whether the code goes on.
     pub(super) fn op(&mut self, site: Site<'a, '_>) -> bool {
         let op = site.instruction().op;
         if self.is_unreached(site) {
@@ -40,7 +40,7 @@ impl<'a> Lowering<'a> {
     /// Whether the instruction gathers feedback, has none, and is best left until it has.
     pub(super) fn is_unreached(&self, site: Site<'a, '_>) -> bool {
         let op = site.instruction().op;
-        let learns = matches!(op, Op::GetKeyed | Op::SetKeyed | Op::Elements)
+        let learns = matches!(op, Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::Push)
             || (op.passes_values() && op != Op::Return);
         learns && self.feedback(site).is_none() && self.request.boldness > Boldness::Cautious
     }
@@ -78,7 +78,7 @@ impl<'a> Lowering<'a> {
     fn give_held(&mut self, site: Site<'a, '_>, held: Held) {
         let register = Self::slot(site, 0)
             .filter(|_| site.instruction().op.info().outcome != Outcome::Branches);
-        let (slot, bank) = register.unwrap_or((CONDITION, Bank::I));
+        let (slot, bank) = register.unwrap_or((SCRATCH, Bank::I));
         self.assign(slot, Held { bank, ..held });
     }
 

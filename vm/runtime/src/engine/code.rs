@@ -106,7 +106,7 @@ impl Code {
             }
         }
 
-        Ok(Box::new(Self {
+        let code = Box::new(Self {
             entry: Cell::new(first.wrapping_sub(usize::from(!plan.zeroed.is_empty()))),
             signature: Signature::of_parameters(&body.parameters),
             plan: Arc::new(plan),
@@ -114,7 +114,21 @@ impl Code {
             captured: Cell::new(false),
             maps: RefCell::default(),
             _memory: memory,
-        }))
+        });
+        code.pair_up();
+        Ok(code)
+    }
+
+    /// Pairs stay within a block, so that none runs past a place where machine code is entered.
+    fn pair_up(&self) {
+        for block in &self.plan.flow.blocks {
+            for second in block.code.clone().skip(1) {
+                let first = self.instr(second - 1);
+                if let Some(pair) = first.form.get().paired_with(self.instr(second).form.get()) {
+                    first.quicken(pair);
+                }
+            }
+        }
     }
 
     /// The instruction at `index`.

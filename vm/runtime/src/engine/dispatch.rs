@@ -45,9 +45,17 @@ struct Machine<'v> {
 }
 
 macro_rules! switch {
-    ($machine:ident $form:ident { $($other:pat => $step:expr,)* } $($op:ident: $($hot:ident = $constants:tt),*;)*) => {
+    (
+        $machine:ident $form:ident { $($other:pat => $step:expr,)* }
+        pairs { $($pair:ident = $op1:ident $_first:ident $mask1:tt, $op2:ident $_second:ident $mask2:tt;)* }
+        $($op:ident: $($hot:ident = $constants:tt),*;)*
+    ) => {
         match $form {
             $($other => $step,)*
+            $(Form::$pair => match $machine.row::<table::$op1, $mask1>() {
+                Ok(()) => $machine.row::<table::$op2, $mask2>(),
+                stop => stop,
+            },)*
             $($(Form::$hot => $machine.row::<table::$op, $constants>(),)*)*
         }
     };
@@ -328,8 +336,9 @@ unsafe fn observe(frame: Frame) {
             Form::SetRawStatic
         });
     }
-    let (aggregate, element) = if instr.op == Op::SetKeyed { (0, 2) } else { (1, 0) };
-    let keyed = instr.op != Op::Elements;
+    let (aggregate, element) =
+        if matches!(instr.op, Op::SetKeyed | Op::Push) { (0, 2) } else { (1, 0) };
+    let keyed = matches!(instr.op, Op::GetKeyed | Op::SetKeyed);
     let plain = instr.operands[aggregate] > 0 && (!keyed || instr.bank(aggregate + 1) == Bank::I);
     // SAFETY: these operands are live, and the first is a PMC.
     let (value, key) = unsafe {

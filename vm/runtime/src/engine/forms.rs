@@ -9,11 +9,29 @@ use pct_bytecode::Op;
 use super::rows::EITHER;
 
 /// Hands the hot ops to the macro `$reader`, after `$extra`. Each form has a mask of its constant
-/// operands; in its name, `R` is a register and `K` a constant.
+/// operands; in its name, `R` is a register and `K` a constant. A pair runs two instructions that
+/// often stand together with one dispatch.
 macro_rules! hot_forms {
     ($reader:ident $($extra:tt)*) => {
         $reader! {
             $($extra)*
+            pairs {
+                AddIntRRThenLtIntRR = AddInt AddIntRR 0b000, LtInt LtIntRR 0b000;
+                AddIntRRThenLtIntRK = AddInt AddIntRR 0b000, LtInt LtIntRK 0b010;
+                AddIntRRThenLeIntRR = AddInt AddIntRR 0b000, LeInt LeIntRR 0b000;
+                AddIntRRThenLeIntRK = AddInt AddIntRR 0b000, LeInt LeIntRK 0b010;
+                AddIntRKThenLtIntRR = AddInt AddIntRK 0b100, LtInt LtIntRR 0b000;
+                AddIntRKThenLtIntRK = AddInt AddIntRK 0b100, LtInt LtIntRK 0b010;
+                AddIntRKThenLeIntRR = AddInt AddIntRK 0b100, LeInt LeIntRR 0b000;
+                AddIntRKThenLeIntRK = AddInt AddIntRK 0b100, LeInt LeIntRK 0b010;
+                ModIntRKThenEqIntRK = ModInt ModIntRK 0b100, EqInt EqIntRK 0b010;
+                ModIntRKThenNeIntRK = ModInt ModIntRK 0b100, NeInt NeIntRK 0b010;
+                MulIntRKThenAddIntRR = MulInt MulIntRK 0b100, AddInt AddIntRR 0b000;
+                MulIntRKThenAddIntRK = MulInt MulIntRK 0b100, AddInt AddIntRK 0b100;
+                MulNumRRThenAddNumRR = MulNum MulNumRR 0b000, AddNum AddNumRR 0b000;
+                MulNumRRThenSubNumRR = MulNum MulNumRR 0b000, SubNum SubNumRR 0b000;
+                MulNumRRThenMulNumRR = MulNum MulNumRR 0b000, MulNum MulNumRR 0b000;
+            }
             SetInt: SetIntR = 0b000, SetIntK = 0b010;
             SetNum: SetNumR = 0b000, SetNumK = 0b010;
             SetStr: SetStrR = 0b000, SetStrK = 0b010;
@@ -69,7 +87,10 @@ macro_rules! hot_forms {
 pub(super) use hot_forms;
 
 macro_rules! define_forms {
-    ($($op:ident: $($form:ident = $constants:tt),*;)*) => {
+    (
+        pairs { $($pair:ident = $_op1:ident $first:ident $_mask1:tt, $_op2:ident $second:ident $_mask2:tt;)* }
+        $($op:ident: $($form:ident = $constants:tt),*;)*
+    ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u8)]
         pub(super) enum Form {
@@ -106,9 +127,18 @@ macro_rules! define_forms {
             GetStatic,
             SetRawStatic,
             $($($form,)*)*
+            $($pair,)*
         }
 
         impl Form {
+            /// The form that runs this one and then `next`, if there is one.
+            pub(super) fn paired_with(self, next: Self) -> Option<Self> {
+                match (self, next) {
+                    $((Self::$first, Self::$second) => Some(Self::$pair),)*
+                    _ => None,
+                }
+            }
+
             /// The form that an instruction starts in. Bit `n` of `constants` is set if operand
             /// `n` is one.
             pub(super) fn first(op: Op, constants: u8) -> Self {
@@ -116,7 +146,7 @@ macro_rules! define_forms {
                     $($(Op::$op if [constants, EITHER].contains(&$constants) => Self::$form,)*)*
                     Op::Branch => Self::Branch,
                     Op::GetStatic => Self::GetStatic,
-                    Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::SetStatic => Self::Observe,
+                    Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::Push | Op::SetStatic => Self::Observe,
                     _ if super::rows::handler(op).is_some() => Self::Generic,
                     _ => Self::Control,
                 }

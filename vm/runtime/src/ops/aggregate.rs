@@ -56,6 +56,9 @@ pub(crate) fn elements(_: &Vm, aggregate: Value<'_>) -> Result<i64> {
 
 #[inline]
 pub(crate) fn push<'v>(vm: &'v Vm, aggregate: Value<'v>, value: Datum<'v>) -> Result<()> {
+    if crate::pmc::array::push_unconverted(vm, aggregate, value)? {
+        return Ok(());
+    }
     send(aggregate, "push", |vtable, this| vtable.push(vm, this, value))
 }
 

@@ -152,18 +152,21 @@ pub(crate) fn titlecase<'v>(vm: &'v Vm, text: Text<'v>) -> Result<Text<'v>> {
     })
 }
 
-pub(crate) fn join<'v>(vm: &'v Vm, separator: Text<'v>, parts: Value<'v>) -> Result<Text<'v>> {
-    array::elements(parts, "join")?.enumerate().try_fold(
-        strings::ascii(vm, "")?,
-        |joined, (place, part)| {
-            let joined = if place == 0 { joined } else { concat(vm, joined, separator)? };
-            if super::compare::is_null(part) {
-                Ok(joined)
-            } else {
-                concat(vm, joined, part.to_text(vm)?)
-            }
-        },
-    )
+pub(crate) fn join<'v>(vm: &'v Vm, separator: Text<'v>, array: Value<'v>) -> Result<Text<'v>> {
+    let items = array::items(array, "join")?;
+    let (mut parts, mut tag) = (Vec::with_capacity(items.len()), separator.tag());
+    for place in 0..items.len() {
+        if place > 0 && !separator.is_empty() {
+            parts.push(separator.chars());
+        }
+        if let Some(part) = array::get(items, place).filter(|&part| !super::compare::is_null(part))
+        {
+            let part = part.to_text(vm)?;
+            tag = tag.max(part.tag());
+            parts.push(part.chars());
+        }
+    }
+    Ok(Text::join(&vm.heap, tag, &parts)?)
 }
 
 /// An empty separator splits between all characters.

@@ -1,4 +1,7 @@
 //! The ten array types: one implementation, over the heap's five kinds of vector.
+//!
+//! A fixed array is sized once, so it never has spare capacity. Machine code relies on that to
+//! push onto any vector that has room.
 
 use pct_heap::{Object, Shape, Text, Value, Vector};
 
@@ -98,6 +101,20 @@ fn put_growing<'v>(vm: &'v Vm, items: Vector<'v>, place: usize, value: Datum<'v>
         }
         Ok(place)
     })
+}
+
+/// Pushes `value` if `array` is resizable and holds just that type. Returns whether it did.
+#[inline]
+pub(crate) fn push_unconverted<'v>(vm: &'v Vm, array: Value<'v>, value: Datum<'v>) -> Result<bool> {
+    let Some(items) = array.object().and_then(Object::vector) else { return Ok(false) };
+    match (Type::of(items.object()), value) {
+        (Type::ResizableIntegerArray, Datum::Int(int)) => items.push(&vm.heap, int)?,
+        (Type::ResizableFloatArray, Datum::Num(num)) => items.push(&vm.heap, num)?,
+        (Type::ResizableStringArray, Datum::Str(text)) => items.push(&vm.heap, text)?,
+        (Type::ResizablePMCArray, Datum::Pmc(pmc)) => items.push(&vm.heap, pmc)?,
+        _ => return Ok(false),
+    }
+    Ok(true)
 }
 
 /// The vector of `array`, which `user` needs to be an array.

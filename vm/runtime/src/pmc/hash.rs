@@ -105,23 +105,27 @@ impl<'v> Hash<'v> {
         vector(self.0.field(field))
     }
 
-    /// The places of the index that a key with `hash` may be at, with their words, up to and
-    /// including the first free one.
-    #[inline]
-    fn probe(self, hash: u32) -> impl Iterator<Item = (usize, u64)> {
+    /// Searches the index from where `hash` belongs. Gives the number of the first entry with that
+    /// hash that `matches`, or else the free place that ended the search.
+    #[inline(always)]
+    fn probe(self, hash: u32, matches: impl Fn(usize) -> bool) -> Result<usize, usize> {
         let index = self.part(INDEX);
-        let mask = index.len().wrapping_sub(1);
-        (hash as usize..)
-            .map_while(move |place| Some((place & mask, index.get::<i64>(place & mask)? as u64)))
+        let mut place = hash as usize;
+        loop {
+            place &= index.len().wrapping_sub(1);
+            let word = index.get::<i64>(place).unwrap_or(0) as u64;
+            let Some(number) = (word as u32 as usize).checked_sub(1) else { return Err(place) };
+            if (word >> 32) as u32 == hash && matches(number) {
+                return Ok(number);
+            }
+            place += 1;
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn find(self, key: Text<'v>, hash: u32) -> Option<usize> {
         let entries = self.part(ENTRIES);
-        let used = self.probe(hash).map(|(_, word)| word).take_while(|&word| word != 0);
-        let mut likely =
-            used.filter(|word| (word >> 32) as u32 == hash).map(|word| word as u32 as usize - 1);
-        likely.find(|&number| key_at(entries, number) == Some(key))
+        self.probe(hash, |number| key_at(entries, number) == Some(key)).ok()
     }
 
     fn append(self, vm: &'v Vm, hash: u32, key: Value<'v>, value: Value<'v>) -> Result<()> {
@@ -130,8 +134,7 @@ impl<'v> Hash<'v> {
         entries.resize(&vm.heap, at + 2)?;
         entries.set(&vm.heap, at, key);
         entries.set(&vm.heap, at + 1, value);
-        let (free, _) =
-            self.probe(hash).find(|&(_, word)| word == 0).expect("the index is half empty");
+        let (Ok(free) | Err(free)) = self.probe(hash, |_| false);
         self.part(INDEX).set(&vm.heap, free, (u64::from(hash) << 32 | (at / 2 + 1) as u64) as i64);
         Ok(())
     }
@@ -149,7 +152,7 @@ impl<'v> Hash<'v> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn key_at(entries: Vector<'_>, number: usize) -> Option<Text<'_>> {
     if let Unpacked::Text(key) = entries.get::<Value<'_>>(2 * number)?.unpack() {
         Some(key)

@@ -18,7 +18,7 @@ const BACK: usize = 2;
 
 /// The arguments of `set` that restart an iterator, as `iterator.pasm` names them.
 const FROM_START: i64 = 0;
-const FROM_END: i64 = 3;
+const FROM_END: i64 = 4;
 
 pub(crate) fn iterate<'v>(vm: &'v Vm, aggregate: Value<'v>) -> Result<Value<'v>> {
     let (class, items) = match super::resolve(aggregate)

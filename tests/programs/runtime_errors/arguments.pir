@@ -1,0 +1,8 @@
+.sub pair
+    .param int first
+    .param int second
+.end
+
+.sub main :main
+    pair(1)
+.end
