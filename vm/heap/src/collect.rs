@@ -146,8 +146,8 @@ impl Heap {
         handles.iter().for_each(|held| unsafe { tracer.root(**held) });
         roots(&mut tracer);
 
-        // SAFETY: a large object is alive until the space drops it.
         space.reclaim(|large| {
+            // SAFETY: a large object is alive until the space drops it.
             unsafe { Object::at(large.address) }.header().state & AGE_MASK == marked
         });
         self.gaps = Default::default();

@@ -1,6 +1,7 @@
 //! Loading: turns units into routines, namespaces and constants, and runs their start-up subs.
 
 use std::cell::OnceCell;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -215,14 +216,14 @@ impl Vm {
         let mut routines = Vec::new();
         for (routine, pct_bytecode::Sub { header, .. }) in (first_routine..).zip(&outline.subs) {
             let place = (&header.hll, &header.namespace);
-            if !homes.contains_key(&place) {
+            if let Entry::Vacant(home) = homes.entry(place) {
                 let name = header.hll.as_deref().unwrap_or(DEFAULT_LANGUAGE).to_lowercase();
                 let language =
                     Namespace(root.get(&self.heap)).child(self, strings::new(self, &name)?)?;
                 let namespace = header.namespace.iter().try_fold(language, |outer, name| {
                     outer.child(self, strings::new(self, name)?)
                 })?;
-                homes.insert(place, (self.heap.hold(namespace.0), self.heap.hold(language.0)));
+                home.insert((self.heap.hold(namespace.0), self.heap.hold(language.0)));
             }
             let (namespace, language) = homes[&place].clone();
             let sub = sub::new(self, routine)?;

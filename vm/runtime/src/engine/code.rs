@@ -23,6 +23,8 @@ const WORD: usize = size_of::<u64>();
 /// The instructions before the first: [`Form::Enter`] and [`Form::Prologue`].
 const ARTIFICIAL: usize = 2;
 
+pub(super) type Slots = Rc<[u32]>;
+
 pub(crate) struct Code {
     /// Where a call starts.
     pub(super) entry: Cell<*const Instr>,
@@ -34,7 +36,7 @@ pub(crate) struct Code {
     /// Whether a continuation has ever captured one of its frames.
     pub(super) captured: Cell<bool>,
     /// [`Plan::live_slots`], for the places where a frame has been found stopped.
-    maps: RefCell<HashMap<(u32, bool), Rc<[u32]>>>,
+    maps: RefCell<HashMap<(u32, bool), Slots>>,
     _memory: Vec<UnsafeCell<u64>>,
 }
 
@@ -155,7 +157,7 @@ impl Code {
     }
 
     /// The map of `frame`: its slots that hold anything.
-    pub(super) fn live_slots(&self, frame: Frame, waiting: bool) -> Rc<[u32]> {
+    pub(super) fn live_slots(&self, frame: Frame, waiting: bool) -> Slots {
         let Some(index) = self.index(frame) else {
             return (1..=self.plan.body.parameters.len() as u32).collect();
         };

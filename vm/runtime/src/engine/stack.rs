@@ -5,11 +5,11 @@
 
 use std::cell::Cell;
 use std::mem::MaybeUninit;
-use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use pct_heap::Tracer;
 
+use super::code::Slots;
 use super::forms::Form;
 use super::frame::{Frame, Instr};
 use crate::error::{Activation, Backtrace, Result};
@@ -81,7 +81,7 @@ impl Stack {
         &self,
         program: &'a Program,
         top: Frame,
-    ) -> impl Iterator<Item = (Frame, &'a super::Code, Rc<[u32]>)> + use<'a> {
+    ) -> impl Iterator<Item = (Frame, &'a super::Code, Slots)> + use<'a> {
         let shared = if self.home.get() == 0 { std::ptr::null_mut() } else { self.base };
         // SAFETY: passed on from the caller.
         unsafe { frames(top) }.map(move |frame| {
@@ -160,8 +160,8 @@ impl Vm {
         if let Some(collection) = self.heap.due() {
             self.engine.stack().top.set(*frame);
             let (stacks, program) = (&self.engine.stacks, &self.program);
-            // SAFETY: every other stack noted its top before it started the next run.
             self.heap.collect(collection, |tracer| {
+                // SAFETY: every other stack noted its top before it started the next run.
                 stacks.iter().for_each(|stack| unsafe { stack.trace(program, tracer) })
             });
         }
@@ -172,11 +172,8 @@ impl Vm {
                 .stack_bytes
                 .saturating_sub(self.engine.stacks.iter().rev().skip(1).map(Stack::bytes).sum());
             // SAFETY: passed on from the caller.
-            if let Some(limit) = self
-                .recursion_limit
-                .get()
-                .filter(|&limit| unsafe { frames(*frame) }.count() > limit)
-            {
+            let depth = || unsafe { frames(*frame) }.count();
+            if let Some(limit) = self.recursion_limit.get().filter(|&limit| depth() > limit) {
                 return Err(error!(
                     "maximum recursion depth exceeded: the program set a limit of {limit} calls"
                 ));

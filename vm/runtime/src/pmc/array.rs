@@ -248,7 +248,9 @@ impl Vtable for Array {
 
     fn delete_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<()> {
         let items = vector(this.into());
-        self.resizable.then(|| Ok(items.remove(&vm.heap, self.place(items, key)?))).transpose()
+        self.resizable
+            .then(|| self.place(items, key).map(|place| items.remove(&vm.heap, place)))
+            .transpose()
     }
 
     fn push<'v>(&self, vm: &'v Vm, this: Object<'v>, value: Datum<'v>) -> Reply<()> {
