@@ -163,7 +163,11 @@ impl<'h> Object<'h> {
             self.shape() == Shape::Record || self.vector().is_some(),
             "an immutable object cannot change"
         );
-        self.set_header(Header { shape: Shape::Record, kind, values: 1, ..self.header() });
-        self.set_field(heap, 0, value);
+        let header = self.header();
+        if (header.shape, header.kind, header.values) != (Shape::Record, kind, 1) {
+            self.set_header(Header { shape: Shape::Record, kind, values: 1, ..header });
+        }
+        // SAFETY: the first word is a value in either shape.
+        unsafe { heap.store(self, self.word(0), value) }
     }
 }

@@ -31,6 +31,9 @@ pub const VECTOR_LENGTH: i32 = 8 + offset_of!(Fields, length) as i32;
 /// Where a vector has the object that holds its elements, whose age the write barrier tests.
 pub const VECTOR_BUFFER: i32 = 8 + offset_of!(Fields, buffer) as i32;
 
+/// The room that the first push makes.
+const FIRST_CAPACITY: usize = 4;
+
 /// A growable sequence of at most 2^32 - 1 elements.
 #[derive(Clone, Copy, Debug)]
 pub struct Vector<'h> {
@@ -123,7 +126,7 @@ impl<'h> Vector<'h> {
         assert!(self.shape == T::VECTOR, "an element of another type");
         let Fields { length, capacity, .. } = self.fields();
         if length == capacity as usize {
-            self.grow(heap, length + 1)?;
+            self.grow(heap, FIRST_CAPACITY.max(length + 1))?;
         }
         self.set_extent(Fields { length: length + 1, ..self.fields() });
         self.set(heap, length, element);
@@ -176,7 +179,7 @@ impl<'h> Vector<'h> {
         }
         // SAFETY: every index is below the length, and the elements keep their type.
         unsafe {
-            if index == 0 {
+            if index == 0 && length > 1 {
                 self.write(heap, 0, 0);
                 let data = data + self.stride();
                 self.set_extent(Fields {

@@ -10,7 +10,7 @@ use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::OwnedTargetIsa;
 use cranelift_codegen::settings::{self, Configurable};
 use memmap2::{Mmap, MmapMut};
-use pct_runtime::jit::{Compiled, Request, Status};
+use pct_runtime::jit::{Compiled, Request, Trampoline};
 
 use crate::lower;
 
@@ -49,7 +49,6 @@ impl Backend {
             lower::region(&mut self.context.func, request, self.isa.default_call_conv());
         let (code, native_bytes) = self.emit()?;
         let trampoline = Arc::clone(self.trampoline.as_ref()?);
-        type Trampoline = unsafe extern "C" fn(usize, *mut u64, *mut u64) -> Status;
         Some(Compiled {
             ticket: request.ticket,
             entry: code.as_ptr().expose_provenance(),

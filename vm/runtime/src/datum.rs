@@ -14,15 +14,34 @@ use crate::vm::Vm;
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Datum<'v> {
     Int(i64),
-    Num(f64),
+    Num(Float),
     Str(Text<'v>),
     Pmc(Value<'v>),
+}
+
+/// A float as its bits. With only integers and pointers in it, a [`Datum`] travels in two machine
+/// registers rather than through memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Float(u64);
+
+impl Float {
+    #[inline]
+    pub(crate) fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl From<f64> for Float {
+    #[inline]
+    fn from(num: f64) -> Self {
+        Self(num.to_bits())
+    }
 }
 
 impl<'v> Datum<'v> {
     /// What a register of `bank` holds before it is written.
     pub(crate) fn zero(bank: Bank) -> Self {
-        [Self::Int(0), Self::Num(0.0), Self::Str(Text::NULL), Self::Pmc(Value::NULL)][bank as usize]
+        [Self::Int(0), 0.0.into(), Self::Str(Text::NULL), Self::Pmc(Value::NULL)][bank as usize]
     }
 
     /// The number or string that an immutable value or a scalar PMC stands for. Anything else is
@@ -36,7 +55,7 @@ impl<'v> Datum<'v> {
             .map(|cell| cell.field(0));
         match inner.unwrap_or(value).unpack() {
             Unpacked::Int(int) => Self::Int(int),
-            Unpacked::Num(num) => Self::Num(num),
+            Unpacked::Num(num) => num.into(),
             Unpacked::Text(text) => Self::Str(text),
             Unpacked::Null | Unpacked::Object(_) => self,
         }
@@ -50,7 +69,7 @@ impl<'v> Datum<'v> {
     fn convert_to_int(self) -> Result<i64> {
         match self.plain() {
             Self::Int(int) => Ok(int),
-            Self::Num(num) => Ok(number::truncate(num)),
+            Self::Num(num) => Ok(number::truncate(num.get())),
             Self::Str(text) => number::parse_int(text),
             Self::Pmc(value) => {
                 pmc::send(value, "get_integer", |vtable, this| vtable.get_integer(this))
@@ -61,7 +80,7 @@ impl<'v> Datum<'v> {
     #[inline]
     pub(crate) fn to_num(self) -> Result<f64> {
         match self.plain() {
-            Self::Num(num) => Ok(num),
+            Self::Num(num) => Ok(num.get()),
             Self::Str(text) => Ok(number::parse_num(text)),
             other => Ok(other.to_int()? as f64),
         }
@@ -75,7 +94,7 @@ impl<'v> Datum<'v> {
     fn convert_to_text(self, vm: &'v Vm) -> Result<Text<'v>> {
         match self.plain() {
             Self::Int(int) => strings::ascii(vm, itoa::Buffer::new().format(int)),
-            Self::Num(num) => strings::ascii(vm, &number::format_num(num)),
+            Self::Num(num) => strings::ascii(vm, &number::format_num(num.get())),
             Self::Str(text) => Ok(text),
             Self::Pmc(value) => {
                 pmc::send(value, "get_string", |vtable, this| vtable.get_string(vm, this))
@@ -87,7 +106,7 @@ impl<'v> Datum<'v> {
     pub(crate) fn to_bool(self) -> Result<bool> {
         match self.plain() {
             Self::Int(int) => Ok(int != 0),
-            Self::Num(num) => Ok(num != 0.0),
+            Self::Num(num) => Ok(num.get() != 0.0),
             Self::Str(text) => {
                 Ok(text.len() > 1 || text.chars().get(0).is_some_and(|only| only != '0'))
             }
@@ -100,7 +119,7 @@ impl<'v> Datum<'v> {
     pub(crate) fn to_immutable(self, vm: &'v Vm) -> Result<Value<'v>> {
         Ok(match self {
             Self::Int(int) => Value::int(&vm.heap, int)?,
-            Self::Num(num) => Value::num(&vm.heap, num)?,
+            Self::Num(num) => Value::num(&vm.heap, num.get())?,
             Self::Str(text) if text.is_null() => strings::ascii(vm, "")?.into(),
             Self::Str(text) => text.into(),
             Self::Pmc(value) => value,

@@ -40,7 +40,7 @@ impl Returned {
     fn one(value: Datum<'_>) -> Self {
         let (bank, bits) = match value {
             Datum::Int(int) => (Bank::I, int.bits()),
-            Datum::Num(num) => (Bank::N, num.bits()),
+            Datum::Num(num) => (Bank::N, num.get().bits()),
             Datum::Str(text) => (Bank::S, text.bits()),
             Datum::Pmc(value) => (Bank::P, value.bits()),
         };

@@ -167,7 +167,7 @@ impl Vm {
             let value = home.field(1 + slot as usize);
             let bits = match (code.plan.bank(slot), Datum::Pmc(value).plain()) {
                 (Bank::I, Datum::Int(int)) => int.bits(),
-                (Bank::N, Datum::Num(num)) => num.bits(),
+                (Bank::N, Datum::Num(num)) => num.get().bits(),
                 _ => value.bits(),
             };
             // SAFETY: the frame has run on this stack before, which never shrinks.

@@ -178,7 +178,7 @@ pub(super) unsafe fn datum(_: &Vm, bank: Bank, bits: u64) -> Datum<'_> {
     unsafe {
         match bank {
             Bank::I => Datum::Int(Word::from_bits(bits)),
-            Bank::N => Datum::Num(Word::from_bits(bits)),
+            Bank::N => f64::from_bits(bits).into(),
             Bank::S => Datum::Str(Word::from_bits(bits)),
             Bank::P => Datum::Pmc(Word::from_bits(bits)),
         }

@@ -21,6 +21,7 @@ use super::call::{Returned, Target};
 use super::frame::{FRAME_BYTES, Frame};
 pub use super::plan::{Place, Plan};
 use crate::error::Result;
+use crate::pmc::Method;
 use crate::vm::Vm;
 
 /// How many parameters are passed in machine registers.
@@ -125,14 +126,17 @@ pub struct Addresses {
     pub characters: usize,
 }
 
+/// Calls code at an address with a frame's base and the parameters in it, and stores its word.
+pub type Trampoline = unsafe extern "C" fn(entry: usize, base: *mut u64, word: *mut u64) -> Status;
+
 /// Machine code for a [`Request`].
 pub struct Compiled {
     /// The request's ticket.
     pub ticket: u32,
     /// The code's address.
     pub entry: usize,
-    /// Calls code at an address with a frame's base and the parameters in it, and stores its word.
-    pub trampoline: unsafe extern "C" fn(entry: usize, base: *mut u64, word: *mut u64) -> Status,
+    /// The way into any of this compiler's code. It is good while any of that lives.
+    pub trampoline: Trampoline,
     /// The native stack that one activation takes.
     pub native_bytes: usize,
     /// The VM's stack that it takes, with all that it inlines.
@@ -237,7 +241,8 @@ unsafe fn try_call(vm: &mut Vm, frame: Frame) -> Result<usize> {
                     return vm.enter(frame, code).map(|_| native);
                 }
             }
-            Target::Method(method) if frame.instr().op.receives_values() => {
+            // Machine code is never left under a callback, so each run has the whole native stack.
+            Target::Method(method @ Method::Leaf(_)) if frame.instr().op.receives_values() => {
                 let returned = vm.run_method(frame, method)?;
                 vm.deliver(frame, returned.values(vm, frame.base)?)?;
                 return Ok(Begun::Finished as usize);

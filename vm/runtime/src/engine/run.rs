@@ -9,7 +9,7 @@ use super::Engine;
 use super::call::{Returned, Target};
 use super::continuation::run_of;
 use super::dispatch::{Stop, interpret};
-use super::frame::Frame;
+use super::frame::{EXPECTS, Frame, RESULT};
 use super::jit::Handled;
 use super::stack::{Stack, native_address};
 use crate::binding::Values;
@@ -19,8 +19,8 @@ use crate::vm::Vm;
 
 /// How much of the native stack an interpreter may use, with all the runs nested in it.
 const NATIVE_BYTES: usize = 1 << 20;
-/// How much of that must be left to start a run.
-const NATIVE_RESERVE: usize = 128 << 10;
+/// How much of that is kept for ops and the runtime. A run cannot start with less.
+pub(super) const NATIVE_RESERVE: usize = 128 << 10;
 /// A stack that has grown beyond this is not kept for the next run.
 const SPARE_STACK_BYTES: usize = 1 << 20;
 
@@ -219,7 +219,14 @@ impl Vm {
     unsafe fn return_to_caller(&self, frame: &mut Frame, returned: Returned) -> Result<bool> {
         // SAFETY: the frame has just returned. Its values are read before anything overwrites it.
         unsafe {
-            if frame.caller().is_none() && self.below().is_null() {
+            if let Some(caller) = frame
+                .caller()
+                .filter(|caller| caller.instr().operands[EXPECTS] == returned.status as i32)
+            {
+                *caller.register(caller.instr().operands[RESULT]) = returned.bits;
+                *frame = caller.next();
+                return Ok(true);
+            } else if frame.caller().is_none() && self.below().is_null() {
                 return Ok(false);
             }
             let values = returned.values(self, frame.base)?;

@@ -145,7 +145,8 @@ impl Vm {
     /// the VM's stack too, so one limit guards both stacks.
     #[inline]
     pub(super) fn arm(&self, frame: Frame) {
-        let native_room = native_address().saturating_sub(self.engine.native_floor) / 2;
+        let native_room =
+            native_address().saturating_sub(self.engine.native_floor + super::run::NATIVE_RESERVE);
         let limit = self
             .stack_limit()
             .min(frame.base.addr() + (native_room >> self.engine.tiering.native_ratio_log));

@@ -9,7 +9,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -18,7 +17,7 @@ use super::call::Returned;
 use super::forms::Form;
 use super::frame::Frame;
 use super::jit::{
-    Addresses, Boldness, Compiled, Compiler, Feedback, Profile, Request, Seen, Status,
+    Addresses, Boldness, Compiled, Compiler, Feedback, Profile, Request, Seen, Status, Trampoline,
 };
 use super::run::Next;
 use crate::error::Result;
@@ -45,10 +44,7 @@ pub(super) struct Tiering {
     random: fastrand::Rng,
     /// The routine and region of each request.
     tickets: RefCell<Vec<(u32, Option<u32>)>>,
-    /// Code that has been replaced, but may still be on the native stack.
-    retired: RefCell<Vec<Rc<Compiled>>>,
-    /// How many entries into machine code have not returned.
-    depth: usize,
+    trampoline: Option<Trampoline>,
     /// Machine code takes at most 2 to this power bytes of native stack for a byte of the VM's.
     pub(super) native_ratio_log: u32,
 }
@@ -61,7 +57,7 @@ pub(super) struct Region {
     boldness: Boldness,
     /// The ticket of the latest request, until it has been installed.
     awaited: Option<u32>,
-    compiled: Option<Rc<Compiled>>,
+    compiled: Option<Compiled>,
 }
 
 impl Tiering {
@@ -72,8 +68,7 @@ impl Tiering {
             fuel: 1,
             random: fastrand::Rng::with_seed(0),
             tickets: RefCell::default(),
-            retired: RefCell::default(),
-            depth: 0,
+            trampoline: None,
             native_ratio_log: 0,
         }
     }
@@ -190,6 +185,7 @@ impl Vm {
             self.engine.tiering.compiler.get_mut().as_mut().and_then(|compiler| compiler.finished())
         {
             self.require_headroom(compiled.frame_bytes);
+            self.engine.tiering.trampoline = Some(compiled.trampoline);
             let (code, header) = self.ticketed(compiled.ticket);
             let ratio =
                 compiled.native_bytes.div_ceil(code.plan.frame_slots() as usize * size_of::<u64>());
@@ -210,18 +206,11 @@ impl Vm {
                 }
             }
             (region.awaited, region.misses) = (None, 0);
-            self.engine
-                .tiering
-                .retired
-                .borrow_mut()
-                .extend(region.compiled.replace(Rc::new(compiled)));
+            region.compiled = Some(compiled);
             drop(regions);
             let tiering = &mut self.engine.tiering;
             tiering.native_ratio_log =
                 tiering.native_ratio_log.max(ratio.next_power_of_two().ilog2());
-        }
-        if self.engine.tiering.depth == 0 {
-            self.engine.tiering.retired.get_mut().clear();
         }
     }
 
@@ -230,11 +219,10 @@ impl Vm {
         if code.captured.replace(true) {
             return;
         }
-        for (header, region) in code.regions.borrow_mut().extract_if(|header, _| header.is_some()) {
+        for (header, _) in code.regions.borrow_mut().extract_if(|header, _| header.is_some()) {
             let start =
                 header.map(|header| code.instr(code.plan.flow.blocks[header as usize].code.start));
             start.inspect(|start| start.form.set(start.interpreted.get()));
-            self.engine.tiering.retired.borrow_mut().extend(region.compiled);
         }
     }
 
@@ -243,23 +231,29 @@ impl Vm {
     /// # Safety
     /// `frame` is current, and at [`Form::Enter`].
     pub(super) unsafe fn run_natively(&mut self, frame: &mut Frame) -> Result<Next> {
-        // SAFETY: the compiler vouches for the code, which the region keeps mapped, or `retired`
-        // does while `depth` is raised. It leaves a current frame behind.
+        // SAFETY: the compiler vouches for the code, and it leaves a current frame behind. Only
+        // the run loop replaces code, and that never runs on top of machine code.
         unsafe {
-            self.safepoint(frame)?;
+            self.arm(*frame);
+            if frame.base.addr() > self.heap.poll.load(Relaxed) {
+                self.safepoint(frame)?;
+            }
             let code = frame.code(self);
-            let header = code.index(*frame).map(|index| code.plan.flow.block_at(index) as u32);
-            let compiled = code.regions.borrow()[&header]
-                .compiled
-                .as_ref()
-                .map(|compiled| (compiled.trampoline, compiled.entry));
-            let (trampoline, entry) = compiled.expect("an entry has code");
+            let entry = match code.index(*frame) {
+                None => code.plan.native.load(Relaxed),
+                Some(index) => {
+                    code.regions.borrow()[&Some(code.plan.flow.block_at(index) as u32)]
+                        .compiled
+                        .as_ref()
+                        .expect("an entry has code")
+                        .entry
+                }
+            };
+            let trampoline = self.engine.tiering.trampoline.expect("some code has been installed");
             let mut bits = 0;
-            self.engine.tiering.depth += 1;
             // The code reaches the VM through its address, so the borrow must be seen to escape.
             std::hint::black_box(std::ptr::from_mut(self).expose_provenance());
             let status = trampoline(entry, frame.base, &raw mut bits);
-            self.engine.tiering.depth -= 1;
             if !matches!(status, Status::Left | Status::Threw) {
                 return Ok(Next::Return(Returned { status, bits }));
             }

@@ -32,7 +32,7 @@ macro_rules! operators {
                     return $ints;
                 }
                 let ($left, $right) = (left.to_num()?, right.to_num()?);
-                Ok(Datum::Num($nums))
+                Ok(Datum::from($nums))
             }
         }
     )*};
@@ -42,10 +42,10 @@ operators! {
     Add |a, b| exact(a.checked_add(b)), a + b;
     Sub |a, b| exact(a.checked_sub(b)), a - b;
     Mul |a, b| exact(a.checked_mul(b)), a * b;
-    Div |a, b| num::div(a as f64, b as f64).map(Datum::Num), num::div(a, b)?;
+    Div |a, b| num::div(a as f64, b as f64).map(Datum::from), num::div(a, b)?;
     FloorDiv |a, b| if b == -1 { exact(a.checked_neg()) } else { int::floor_div(a, b).map(Datum::Int) }, num::floor_div(a, b)?;
     Mod |a, b| int::div(a, b).map(|_| Datum::Int(int::modulo(a, b))), num::div(a, b).map(|_| num::modulo(a, b))?;
-    Pow |a, b| u32::try_from(b).map_or(Ok(Datum::Num(num::pow_int(a as f64, b))), |b| exact(a.checked_pow(b))), a.powf(b);
+    Pow |a, b| u32::try_from(b).map_or(Ok(Datum::from(num::pow_int(a as f64, b))), |b| exact(a.checked_pow(b))), a.powf(b);
 }
 
 pub(crate) struct Concat;
@@ -98,7 +98,7 @@ fn unary<'v>(
 ) -> Result<Datum<'v>> {
     match Datum::Pmc(value).plain() {
         Datum::Int(int) => exact(on_int(int)),
-        other => Ok(Datum::Num(on_num(other.to_num()?))),
+        other => Ok(Datum::from(on_num(other.to_num()?))),
     }
 }
 

@@ -62,7 +62,7 @@ pub(crate) fn get(items: Vector<'_>, place: usize) -> Option<Datum<'_>> {
     match items.shape() {
         Shape::Bits => items.get::<bool>(place).map(Datum::from),
         Shape::Ints => items.get(place).map(Datum::Int),
-        Shape::Nums => items.get(place).map(Datum::Num),
+        Shape::Nums => items.get::<f64>(place).map(Datum::from),
         Shape::Texts => items.get(place).map(Datum::Str),
         _ => items.get(place).map(Datum::Pmc),
     }
@@ -109,7 +109,7 @@ pub(crate) fn push_unconverted<'v>(vm: &'v Vm, array: Value<'v>, value: Datum<'v
     let Some(items) = array.object().and_then(Object::vector) else { return Ok(false) };
     match (Type::of(items.object()), value) {
         (Type::ResizableIntegerArray, Datum::Int(int)) => items.push(&vm.heap, int)?,
-        (Type::ResizableFloatArray, Datum::Num(num)) => items.push(&vm.heap, num)?,
+        (Type::ResizableFloatArray, Datum::Num(num)) => items.push(&vm.heap, num.get())?,
         (Type::ResizableStringArray, Datum::Str(text)) => items.push(&vm.heap, text)?,
         (Type::ResizablePMCArray, Datum::Pmc(pmc)) => items.push(&vm.heap, pmc)?,
         _ => return Ok(false),

@@ -83,7 +83,12 @@ impl<'v> Hash<'v> {
         if self.part(ENTRIES).len() >= self.part(INDEX).len() {
             self.rebuild(vm)?;
         }
-        self.append(vm, hash, Datum::Str(key).to_immutable(vm)?, value)?;
+        let (entries, key) = (self.part(ENTRIES), Datum::Str(key).to_immutable(vm)?);
+        let at = entries.len();
+        entries.resize(&vm.heap, at + 2)?;
+        entries.set(&vm.heap, at, key);
+        entries.set(&vm.heap, at + 1, value);
+        self.note(vm, hash, at / 2);
         self.0.set_field(&vm.heap, COUNT, Value::small(self.len() as u32 + 1));
         Ok(())
     }
@@ -128,26 +133,42 @@ impl<'v> Hash<'v> {
         self.probe(hash, |number| key_at(entries, number) == Some(key)).ok()
     }
 
-    fn append(self, vm: &'v Vm, hash: u32, key: Value<'v>, value: Value<'v>) -> Result<()> {
-        let entries = self.part(ENTRIES);
-        let at = entries.len();
-        entries.resize(&vm.heap, at + 2)?;
-        entries.set(&vm.heap, at, key);
-        entries.set(&vm.heap, at + 1, value);
+    /// Puts the entry with this number in the index.
+    fn note(self, vm: &'v Vm, hash: u32, number: usize) {
         let (Ok(free) | Err(free)) = self.probe(hash, |_| false);
-        self.part(INDEX).set(&vm.heap, free, (u64::from(hash) << 32 | (at / 2 + 1) as u64) as i64);
-        Ok(())
+        self.part(INDEX).set(&vm.heap, free, (u64::from(hash) << 32 | (number + 1) as u64) as i64);
     }
 
-    /// Drops the deleted entries, and makes the index large enough for half as many again.
+    /// Drops the deleted entries, and makes the index large enough for half as many again. The
+    /// old index is read in order and has the hashes, so no key is touched.
     fn rebuild(self, vm: &'v Vm) -> Result<()> {
-        let fresh = Self::new(vm)?;
-        fresh.part(INDEX).resize(&vm.heap, (3 * self.len()).next_power_of_two().max(8))?;
-        self.entries()
-            .try_for_each(|(key, value)| fresh.append(vm, hash_of(key), key.into(), value))?;
-        [ENTRIES, INDEX]
-            .into_iter()
-            .for_each(|field| self.0.set_field(&vm.heap, field, fresh.0.field(field)));
+        let (entries, old_index) = (self.part(ENTRIES), self.part(INDEX));
+        let index = Vector::new(&vm.heap, Shape::Ints, Type::Internal as u16)?;
+        index.resize(&vm.heap, (3 * self.len()).next_power_of_two().max(8))?;
+        self.0.set_field(&vm.heap, INDEX, index.object().into());
+
+        let has_gaps = 2 * self.len() < entries.len();
+        let (mut new_numbers, mut kept) = (Vec::new(), 0);
+        for number in (0..entries.len() / 2).filter(|_| has_gaps) {
+            let [key, value] =
+                [0, 1].map(|half| entries.get::<Value<'v>>(2 * number + half).unwrap_or_default());
+            new_numbers.push((!key.is_null()).then_some(kept));
+            if !key.is_null() {
+                entries.set(&vm.heap, 2 * kept, key);
+                entries.set(&vm.heap, 2 * kept + 1, value);
+                kept += 1;
+            }
+        }
+        entries.resize(&vm.heap, 2 * self.len())?;
+        for word in (0..old_index.len())
+            .filter_map(|place| old_index.get::<i64>(place))
+            .filter(|&word| word != 0)
+        {
+            let number = word as u32 as usize - 1;
+            if let Some(number) = new_numbers.get(number).copied().unwrap_or(Some(number)) {
+                self.note(vm, (word >> 32) as u32, number);
+            }
+        }
         Ok(())
     }
 }
