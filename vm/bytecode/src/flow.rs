@@ -44,14 +44,19 @@ pub struct Flow {
 impl Flow {
     /// Analyses `body`, whose labels and registers must be in range.
     pub fn of(body: &Body) -> Self {
-        let labels_of = |op: Op| -> BTreeSet<u32> {
-            body.code.iter().filter(|each| each.op == op).filter_map(|each| each.label()).collect()
+        let labels_of = |wanted: fn(Op) -> bool| -> BTreeSet<u32> {
+            body.code
+                .iter()
+                .filter(|each| wanted(each.op))
+                .filter_map(|each| each.label())
+                .collect()
         };
-        let addresses = labels_of(Op::SetAddress).into_iter().collect();
+        let addresses = labels_of(|op| op == Op::SetAddress).into_iter().collect();
         let mut flow = Self { blocks: split(body), addresses, pinned: Vec::new() };
         flow.link(body);
         flow.spread_liveness(body);
-        let resumed = labels_of(Op::SetLabel).into_iter().map(|at| &flow.blocks[flow.block_at(at)]);
+        let resumed =
+            labels_of(Op::captures_label).into_iter().map(|at| &flow.blocks[flow.block_at(at)]);
         let mut pinned: BTreeSet<u32> =
             resumed.flat_map(|block| block.live_in.iter().copied()).collect();
         pinned.extend(&flow.pinned);

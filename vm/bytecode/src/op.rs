@@ -69,8 +69,10 @@ pub enum Effect {
     Throws,
     /// Throw, allocate, and read the heap, but change nothing that exists.
     Reads,
-    /// Anything but run other code.
+    /// Change anything.
     Changes,
+    /// The same, and look at the frames and their contexts.
+    Walks,
     /// Pass control and values to another frame. The run loop does this itself.
     Control,
 }
@@ -123,8 +125,18 @@ impl Op {
         self.receives_values() || matches!(self, Op::TailCall | Op::TailCallMethod | Op::Return)
     }
 
-    /// Whether the op is a call that comes back, with [`results`](crate::Instruction::results).
+    /// Whether the op may have [`results`](crate::Instruction::results).
+    pub fn has_results(self) -> bool {
+        self.receives_values() || self == Op::GetResults
+    }
+
+    /// Whether the op's label is a place where a continuation resumes.
+    pub fn captures_label(self) -> bool {
+        matches!(self, Op::SetLabel | Op::PushHandlerAt)
+    }
+
+    /// Whether the op passes control away and may get it back, with results.
     pub fn receives_values(self) -> bool {
-        matches!(self, Op::Call | Op::CallMethod)
+        matches!(self, Op::Call | Op::CallMethod | Op::Invoke | Op::Yield)
     }
 }

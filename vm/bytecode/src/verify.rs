@@ -77,7 +77,7 @@ impl<B> Verifier<'_, B> {
             }
         }
         require(arguments.is_empty() || op.passes_values(), "the op takes no arguments")?;
-        require(results.is_empty() || op.receives_values(), "the op gives no results")?;
+        require(results.is_empty() || op.has_results(), "the op gives no results")?;
         arguments.iter().try_for_each(|argument| self.argument(argument))?;
         results.iter().try_for_each(|result| self.parameter(result))?;
         let known = position.line == 0 || (position.file as usize) < self.unit.files.len();

@@ -17,7 +17,7 @@ use crate::vm::Vm;
 #[derive(Default)]
 pub(crate) struct Values<'v> {
     pub(crate) positional: SmallVec<[Datum<'v>; 6]>,
-    named: Vec<(Text<'v>, Datum<'v>)>,
+    pub(crate) named: Vec<(Text<'v>, Datum<'v>)>,
 }
 
 /// Whether values must match what receives them.

@@ -62,27 +62,30 @@ impl<'v> Datum<'v> {
     }
 
     #[inline]
-    pub(crate) fn to_int(self) -> Result<i64> {
-        if let Self::Int(int) = self.plain() { Ok(int) } else { self.convert_to_int() }
+    pub(crate) fn to_int(self, vm: &'v Vm) -> Result<i64> {
+        if let Self::Int(int) = self.plain() { Ok(int) } else { self.convert_to_int(vm) }
     }
 
-    fn convert_to_int(self) -> Result<i64> {
+    fn convert_to_int(self, vm: &'v Vm) -> Result<i64> {
         match self.plain() {
             Self::Int(int) => Ok(int),
             Self::Num(num) => Ok(number::truncate(num.get())),
             Self::Str(text) => number::parse_int(text),
             Self::Pmc(value) => {
-                pmc::send(value, "get_integer", |vtable, this| vtable.get_integer(this))
+                pmc::send(value, "get_integer", |vtable, this| vtable.get_integer(vm, this))
             }
         }
     }
 
     #[inline]
-    pub(crate) fn to_num(self) -> Result<f64> {
+    pub(crate) fn to_num(self, vm: &'v Vm) -> Result<f64> {
         match self.plain() {
             Self::Num(num) => Ok(num.get()),
             Self::Str(text) => Ok(number::parse_num(text)),
-            other => Ok(other.to_int()? as f64),
+            Self::Int(int) => Ok(int as f64),
+            Self::Pmc(value) => {
+                pmc::send(value, "get_number", |vtable, this| vtable.get_number(vm, this))
+            }
         }
     }
 
@@ -103,14 +106,16 @@ impl<'v> Datum<'v> {
     }
 
     /// Zero, the empty string and `"0"` are false.
-    pub(crate) fn to_bool(self) -> Result<bool> {
+    pub(crate) fn to_bool(self, vm: &'v Vm) -> Result<bool> {
         match self.plain() {
             Self::Int(int) => Ok(int != 0),
             Self::Num(num) => Ok(num.get() != 0.0),
             Self::Str(text) => {
                 Ok(text.len() > 1 || text.chars().get(0).is_some_and(|only| only != '0'))
             }
-            Self::Pmc(value) => pmc::send(value, "get_bool", |vtable, this| vtable.get_bool(this)),
+            Self::Pmc(value) => {
+                pmc::send(value, "get_bool", |vtable, this| vtable.get_bool(vm, this))
+            }
         }
     }
 
@@ -131,6 +136,7 @@ impl<'v> Datum<'v> {
     pub(crate) fn to_pmc(self, vm: &'v Vm) -> Result<Value<'v>> {
         match self {
             Self::Pmc(value) => Ok(value),
+            _ if let Some(mapped) = pmc::object::mapped_box(vm, self)? => Ok(mapped),
             _ => Ok(vm.heap.record(Type::holding(self) as u16, &[self.to_immutable(vm)?])?.into()),
         }
     }
@@ -139,8 +145,8 @@ impl<'v> Datum<'v> {
     #[inline]
     pub(crate) fn to_bits(self, vm: &'v Vm, bank: Bank) -> Result<u64> {
         Ok(match bank {
-            Bank::I => self.to_int()?.bits(),
-            Bank::N => self.to_num()?.bits(),
+            Bank::I => self.to_int(vm)?.bits(),
+            Bank::N => self.to_num(vm)?.bits(),
             Bank::S => self.to_text(vm)?.bits(),
             Bank::P => self.to_pmc(vm)?.bits(),
         })

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use pct_heap::{Handle, OutOfMemory};
 
+use crate::Fault;
+
 pub(crate) type Result<T, E = Throw> = std::result::Result<T, E>;
 
-/// Makes a [`Throw`] of an error with a formatted message.
+/// Makes a [`Throw`] of an error with a formatted message, after its [`Fault`] and a colon unless
+/// it is an invalid operation.
 macro_rules! error {
-    ($($message:tt)*) => { $crate::error::Throw::error(format_args!($($message)*)) };
+    ($fault:ident: $($message:tt)*) => { $crate::error::Throw::error($crate::Fault::$fault, format_args!($($message)*)) };
+    ($($message:tt)*) => { error!(InvalidOperation: $($message)*) };
 }
 
 /// What unwinds the stack. It is one word, so that an op's result comes back in registers.
@@ -27,9 +31,13 @@ pub(crate) enum Cause {
 impl Throw {
     #[cold]
     #[inline(never)]
-    pub(crate) fn error(message: std::fmt::Arguments<'_>) -> Self {
-        Cause::Error(RunError { message: message.to_string(), backtrace: Backtrace::default() })
-            .into()
+    pub(crate) fn error(fault: Fault, message: std::fmt::Arguments<'_>) -> Self {
+        Cause::Error(RunError {
+            fault,
+            message: message.to_string(),
+            backtrace: Backtrace::default(),
+        })
+        .into()
     }
 }
 
@@ -42,13 +50,15 @@ impl From<Cause> for Throw {
 impl From<OutOfMemory> for Throw {
     #[cold]
     fn from(_: OutOfMemory) -> Self {
-        error!("out of memory")
+        error!(AllocationError: "out of memory")
     }
 }
 
 /// An error that nothing caught.
 #[derive(Clone, Debug)]
 pub struct RunError {
+    /// Its type.
+    pub fault: Fault,
     /// What went wrong.
     pub message: String,
     /// The calls that led to it.

@@ -13,15 +13,18 @@ mod binding;
 mod datum;
 #[allow(unsafe_code)]
 mod engine;
+mod fault;
 mod interpreter;
 mod ops;
 mod pmc;
 mod program;
+mod replay;
 mod streams;
 mod strings;
 mod vm;
 
 pub use engine::jit;
 pub use error::{Activation, Backtrace, RunError};
+pub use fault::Fault;
 pub use interpreter::{DEFAULT_STACK_BYTES, Interpreter, Loader, Options};
 pub use streams::Streams;

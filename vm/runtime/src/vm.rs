@@ -6,7 +6,8 @@ use pct_heap::{Handle, Heap, Shape, Value, Vector};
 
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::pmc::Type;
+use crate::ops;
+use crate::pmc::{self, Type};
 use crate::program::Program;
 use crate::streams::Console;
 
@@ -22,6 +23,10 @@ pub(crate) struct Vm {
     /// The deepest that calls may nest, if the program has said.
     pub(crate) recursion_limit: Cell<Option<usize>>,
     pub(crate) roots: Roots,
+    pub(crate) numbers: pmc::number::State,
+    pub(crate) objects: pmc::object::State,
+    pub(crate) system: pmc::system::State,
+    pub(crate) stacks: ops::stack::State,
 }
 
 /// The objects that live as long as the interpreter.

@@ -12,7 +12,6 @@ use crate::binding::{Strictness, Values};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::{self, Method, Type};
-use crate::strings;
 use crate::vm::Vm;
 
 /// What a call instruction is about to call.
@@ -98,15 +97,17 @@ impl Vm {
         match method.plain() {
             Datum::Pmc(sub) => self.invokable(sub),
             name => {
-                let name = strings::as_str(name.to_text(self)?);
-                pmc::find_method(first, &name).map(Target::Method).ok_or_else(|| {
-                    match Type::of_value(first) {
-                        Some(class) => error!(
-                            "Method '{name}' not found for invocant of class '{}'",
-                            class.name()
-                        ),
-                        None => error!("Null PMC access in find_method('{name}')"),
+                let name = name.to_text(self)?;
+                let found = pmc::object::find_method(self, first, name)?;
+                let found = found.map(|callee| match callee {
+                    pmc::Callee::Native(method) => Ok(Target::Method(method)),
+                    pmc::Callee::Pmc(sub) => self.invokable(sub),
+                });
+                found.transpose()?.ok_or_else(|| match Type::of_value(first) {
+                    Some(class) => {
+                        error!("Method '{name}' not found for invocant of class '{}'", class.name())
                     }
+                    None => error!("Null PMC access in find_method('{name}')"),
                 })
             }
         }
@@ -226,6 +227,9 @@ impl Vm {
         match method {
             Method::Leaf(function) => Ok(function(self, passed[0].to_pmc(self)?, &passed[1..])?
                 .map_or(Returned::NOTHING, Returned::one)),
+            Method::General(_) => {
+                Err(error!(Unimplemented: "general methods are not supported yet"))
+            }
             Method::Reentrant(function) => {
                 let held: Vec<Handle> = passed
                     .into_iter()

@@ -34,7 +34,11 @@ fn number(record: Object<'_>, field: usize) -> u32 {
 
 /// The run that `resumption` is part of.
 pub(super) fn run_of(resumption: Value<'_>) -> Option<i64> {
-    Datum::Pmc(resumption.object()?.field(RUN)).to_int().ok()
+    if let Datum::Int(run) = Datum::Pmc(resumption.object()?.field(RUN)).plain() {
+        Some(run)
+    } else {
+        None
+    }
 }
 
 impl Vm {

@@ -97,6 +97,10 @@ impl Vm {
             program: Program::new(options.library_paths, options.loader),
             console: Console::new(options.streams),
             recursion_limit: Cell::new(None),
+            numbers: Default::default(),
+            objects: Default::default(),
+            system: Default::default(),
+            stacks: Default::default(),
         }))
     }
 }

@@ -111,9 +111,10 @@ macro_rules! input {
 }
 
 macro_rules! invoke {
-    (Pure $vm:ident $function:path, $($input:expr),*) => { $function($($input),*) };
-    (Throws $vm:ident $function:path, $($input:expr),*) => { $function($($input),*)? };
-    ($effect:ident $vm:ident $function:path, $($input:expr),*) => { $function($vm, $($input),*)? };
+    (X $effect:ident $vm:ident $frame:ident $function:path, $($input:expr),*) => { $function($vm, $($input,)* $frame.instr().bank(0))? };
+    ($outcome:ident Pure $vm:ident $frame:ident $function:path, $($input:expr),*) => { $function($($input),*) };
+    ($outcome:ident Throws $vm:ident $frame:ident $function:path, $($input:expr),*) => { $function($($input),*)? };
+    ($outcome:ident $effect:ident $vm:ident $frame:ident $function:path, $($input:expr),*) => { $function($vm, $($input),*)? };
 }
 
 macro_rules! output {
@@ -159,7 +160,7 @@ macro_rules! define_row {
                 let mut operands = Operands::<CONSTANTS> { vm, frame, position: first_input!($outcome) };
                 // SAFETY: the operands are read and written as the row that they were verified against says.
                 unsafe {
-                    let result = invoke!($effect vm $function, $(input!(operands $input)),*);
+                    let result = invoke!($outcome $effect vm frame $function, $(input!(operands $input)),*);
                     output!($outcome operands result)
                 }
             }

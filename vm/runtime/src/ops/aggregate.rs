@@ -1,5 +1,6 @@
 //! Ops on arrays, hashes and iterators.
 
+use pct_bytecode::Bank;
 use pct_heap::Value;
 
 use crate::datum::Datum;
@@ -7,7 +8,7 @@ use crate::error::Result;
 use crate::pmc::send;
 use crate::vm::Vm;
 
-pub(crate) use crate::pmc::iterate as iter;
+pub(crate) use crate::pmc::aggregate::iterator::iterate as iter;
 
 /// A null element is no element, so that it reads as zero or empty rather than failing to convert.
 #[inline]
@@ -20,8 +21,9 @@ pub(crate) fn get<'v>(
     vm: &'v Vm,
     aggregate: Value<'v>,
     key: Datum<'v>,
+    want: Bank,
 ) -> Result<Option<Datum<'v>>> {
-    send(aggregate, "get_keyed", |vtable, this| vtable.get_keyed(vm, this, key)).map(present)
+    send(aggregate, "get_keyed", |vtable, this| vtable.get_keyed(vm, this, key, want)).map(present)
 }
 
 #[inline]
@@ -39,7 +41,7 @@ pub(crate) fn exists<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> Re
 }
 
 pub(crate) fn defined<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> Result<bool> {
-    match if exists(vm, aggregate, key)? { get(vm, aggregate, key)? } else { None } {
+    match if exists(vm, aggregate, key)? { get(vm, aggregate, key, Bank::P)? } else { None } {
         Some(Datum::Pmc(element)) => super::pmc::defined(vm, element),
         element => Ok(element.is_some()),
     }
@@ -50,8 +52,8 @@ pub(crate) fn delete<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> Re
 }
 
 #[inline]
-pub(crate) fn elements(_: &Vm, aggregate: Value<'_>) -> Result<i64> {
-    send(aggregate, "elements", |vtable, this| vtable.elements(this))
+pub(crate) fn elements<'v>(vm: &'v Vm, aggregate: Value<'v>) -> Result<i64> {
+    send(aggregate, "elements", |vtable, this| vtable.elements(vm, this))
 }
 
 #[inline]
@@ -62,14 +64,14 @@ pub(crate) fn push<'v>(vm: &'v Vm, aggregate: Value<'v>, value: Datum<'v>) -> Re
     send(aggregate, "push", |vtable, this| vtable.push(vm, this, value))
 }
 
-pub(crate) fn pop<'v>(vm: &'v Vm, aggregate: Value<'v>) -> Result<Option<Datum<'v>>> {
-    send(aggregate, "pop", |vtable, this| vtable.pop(vm, this)).map(present)
+pub(crate) fn pop<'v>(vm: &'v Vm, aggregate: Value<'v>, want: Bank) -> Result<Option<Datum<'v>>> {
+    send(aggregate, "pop", |vtable, this| vtable.pop(vm, this, want)).map(present)
 }
 
 pub(crate) fn unshift<'v>(vm: &'v Vm, aggregate: Value<'v>, value: Datum<'v>) -> Result<()> {
     send(aggregate, "unshift", |vtable, this| vtable.unshift(vm, this, value))
 }
 
-pub(crate) fn shift<'v>(vm: &'v Vm, aggregate: Value<'v>) -> Result<Option<Datum<'v>>> {
-    send(aggregate, "shift", |vtable, this| vtable.shift(vm, this)).map(present)
+pub(crate) fn shift<'v>(vm: &'v Vm, aggregate: Value<'v>, want: Bank) -> Result<Option<Datum<'v>>> {
+    send(aggregate, "shift", |vtable, this| vtable.shift(vm, this, want)).map(present)
 }

@@ -27,11 +27,11 @@ macro_rules! operators {
 
         impl Operator for $name {
             #[inline]
-            fn apply<'v>(_: &'v Vm, left: Datum<'v>, right: Datum<'v>) -> Result<Datum<'v>> {
+            fn apply<'v>(vm: &'v Vm, left: Datum<'v>, right: Datum<'v>) -> Result<Datum<'v>> {
                 if let (Datum::Int($left), Datum::Int($right)) = (left.plain(), right.plain()) {
                     return $ints;
                 }
-                let ($left, $right) = (left.to_num()?, right.to_num()?);
+                let ($left, $right) = (left.to_num(vm)?, right.to_num(vm)?);
                 Ok(Datum::from($nums))
             }
         }
@@ -69,8 +69,8 @@ fn like<'v>(vm: &'v Vm, source: Value<'v>, result: Datum<'v>) -> Result<Value<'v
 /// Only a scalar takes the result: an array would take it for a size.
 #[inline]
 fn update<'v>(vm: &'v Vm, target: Value<'v>, result: Datum<'v>) -> Result<Value<'v>> {
-    match crate::pmc::Type::of_value(target).and_then(|class| class.vtable().role()) {
-        Some("scalar") => super::pmc::set_value(vm, target, result),
+    match crate::pmc::Type::of_value(target).map(|class| class.vtable().roles(class)) {
+        Some(["scalar", ..]) => super::pmc::set_value(vm, target, result),
         _ => Err(crate::pmc::lacks(target, "arithmetic in place")),
     }
 }
@@ -92,28 +92,29 @@ pub(crate) fn in_place<'v, O: Operator>(
 }
 
 fn unary<'v>(
+    vm: &'v Vm,
     value: Value<'v>,
     on_int: fn(i64) -> Option<i64>,
     on_num: fn(f64) -> f64,
 ) -> Result<Datum<'v>> {
     match Datum::Pmc(value).plain() {
         Datum::Int(int) => exact(on_int(int)),
-        other => Ok(Datum::from(on_num(other.to_num()?))),
+        other => Ok(Datum::from(on_num(other.to_num(vm)?))),
     }
 }
 
 pub(crate) fn neg<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
-    like(vm, value, unary(value, i64::checked_neg, |num| -num)?)
+    like(vm, value, unary(vm, value, i64::checked_neg, |num| -num)?)
 }
 
 pub(crate) fn neg_in_place<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
-    update(vm, value, unary(value, i64::checked_neg, |num| -num)?)
+    update(vm, value, unary(vm, value, i64::checked_neg, |num| -num)?)
 }
 
 pub(crate) fn abs<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
-    like(vm, value, unary(value, i64::checked_abs, f64::abs)?)
+    like(vm, value, unary(vm, value, i64::checked_abs, f64::abs)?)
 }
 
 pub(crate) fn abs_in_place<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
-    update(vm, value, unary(value, i64::checked_abs, f64::abs)?)
+    update(vm, value, unary(vm, value, i64::checked_abs, f64::abs)?)
 }

@@ -39,12 +39,12 @@ pub(crate) fn not_le(left: f64, right: f64) -> bool {
     !le(left, right)
 }
 
-pub(crate) fn is_true(_: &Vm, value: Datum<'_>) -> Result<bool> {
-    value.to_bool()
+pub(crate) fn is_true<'v>(vm: &'v Vm, value: Datum<'v>) -> Result<bool> {
+    value.to_bool(vm)
 }
 
-pub(crate) fn is_false(_: &Vm, value: Datum<'_>) -> Result<bool> {
-    Ok(!value.to_bool()?)
+pub(crate) fn is_false<'v>(vm: &'v Vm, value: Datum<'v>) -> Result<bool> {
+    Ok(!value.to_bool(vm)?)
 }
 
 #[inline]
@@ -70,7 +70,7 @@ fn partial_order<'v>(vm: &'v Vm, left: Datum<'v>, right: Datum<'v>) -> Result<Op
     Ok(match (left.plain(), right.plain()) {
         (Datum::Int(left), Datum::Int(right)) => Some(left.cmp(&right)),
         _ if as_strings => left.to_text(vm)?.partial_cmp(&right.to_text(vm)?),
-        _ => left.to_num()?.partial_cmp(&right.to_num()?),
+        _ => left.to_num(vm)?.partial_cmp(&right.to_num(vm)?),
     })
 }
 

@@ -1,5 +1,7 @@
 //! The control ops that need no frame.
 
+use pct_heap::Value;
+
 use crate::datum::Datum;
 use crate::error::{Cause, Result};
 use crate::vm::Vm;
@@ -20,4 +22,8 @@ pub(crate) fn exit(status: i64) -> Result<()> {
 
 pub(crate) fn die<'v>(vm: &'v Vm, message: Datum<'v>) -> Result<()> {
     Err(error!("{}", message.to_text(vm)?))
+}
+
+pub(crate) fn interpreter(vm: &Vm) -> Result<Value<'_>> {
+    Ok(vm.roots.interpreter.get(&vm.heap))
 }

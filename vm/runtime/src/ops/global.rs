@@ -1,23 +1,10 @@
-//! Globals, which are PMCs found by name, and statics, which are typed and found by the loader.
+//! Globals: PMCs that are found by name in a namespace.
 
-use pct_heap::{Text, Value, Vector};
+use pct_heap::{Text, Value};
 
-use crate::datum::Datum;
 use crate::error::Result;
-use crate::pmc::array;
 use crate::pmc::namespace::Namespace;
 use crate::vm::Vm;
-
-/// A static is a vector of one element.
-#[inline]
-pub(crate) fn get_static<'v>(_: &'v Vm, cell: Vector<'v>) -> Result<Option<Datum<'v>>> {
-    Ok(array::get(cell, 0))
-}
-
-#[inline]
-pub(crate) fn set_static<'v>(vm: &'v Vm, cell: Vector<'v>, value: Datum<'v>) -> Result<()> {
-    array::put(vm, cell, value, || Ok(0))
-}
 
 fn current(vm: &Vm) -> Namespace<'_> {
     Namespace(vm.program.routine(vm.engine.current_routine()).namespace.get(&vm.heap))

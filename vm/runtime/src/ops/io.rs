@@ -4,7 +4,7 @@ use pct_heap::{Text, Value};
 
 use crate::datum::Datum;
 use crate::error::Result;
-use crate::pmc::stream_of;
+use crate::pmc::system::handle::stream_of;
 use crate::streams::Stream;
 use crate::vm::Vm;
 
@@ -30,10 +30,22 @@ pub(crate) fn print_to<'v>(vm: &'v Vm, handle: Value<'v>, value: Datum<'v>) -> R
 }
 
 fn handle(vm: &Vm, stream: Stream) -> Result<Value<'_>> {
-    Ok(super::system::interpreter(vm)?
+    Ok(super::control::interpreter(vm)?
         .object()
         .map(|handles| handles.field(stream as usize))
         .unwrap_or_default())
+}
+
+/// The handle of standard stream `number`, after putting `replacement` in its place.
+pub(crate) fn standard_handle<'v>(
+    vm: &'v Vm,
+    number: usize,
+    replacement: Option<Datum<'v>>,
+) -> Result<Value<'v>> {
+    match replacement {
+        Some(_) => Err(error!(Unimplemented: "replacing a standard handle is not supported yet")),
+        None => handle(vm, [Stream::Input, Stream::Output, Stream::Error][number]),
+    }
 }
 
 pub(crate) fn stdin(vm: &Vm) -> Result<Value<'_>> {

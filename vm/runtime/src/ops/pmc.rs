@@ -61,12 +61,12 @@ pub(crate) fn isa<'v>(_: &'v Vm, value: Value<'v>, name: Datum<'v>) -> Result<bo
 pub(crate) fn does<'v>(_: &'v Vm, value: Value<'v>, role: Text<'v>) -> Result<bool> {
     let (class, role) =
         (Type::of_value(value).ok_or_else(|| pmc::lacks(value, "does"))?, strings::as_str(role));
-    Ok(class.vtable().role() == Some(&role)
+    Ok(class.vtable().roles(class).contains(&&*role)
         || class.holds_scalar() && class.name().to_lowercase() == role)
 }
 
-pub(crate) fn can<'v>(_: &'v Vm, value: Value<'v>, method: Text<'v>) -> Result<bool> {
-    Ok(pmc::find_method(value, &strings::as_str(method)).is_some())
+pub(crate) fn can<'v>(vm: &'v Vm, value: Value<'v>, method: Text<'v>) -> Result<bool> {
+    Ok(pmc::object::find_method(vm, value, method)?.is_some())
 }
 
 pub(crate) fn defined(_: &Vm, value: Value<'_>) -> Result<bool> {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use pct_heap::{Collection, Value};
+use pct_heap::Collection;
 
 use crate::datum::Datum;
 use crate::error::Result;
@@ -16,17 +16,13 @@ pub(crate) fn seconds(vm: &Vm) -> Result<i64> {
     Ok(time(vm)? as i64)
 }
 
-pub(crate) fn sleep(vm: &Vm, seconds: Datum<'_>) -> Result<()> {
-    let seconds = seconds.to_num()?;
+pub(crate) fn sleep<'v>(vm: &'v Vm, seconds: Datum<'v>) -> Result<()> {
+    let seconds = seconds.to_num(vm)?;
     let duration = Duration::try_from_secs_f64(seconds)
         .map_err(|_| error!("Cannot sleep for {seconds} seconds"))?;
     vm.console.flush()?;
     std::thread::sleep(duration);
     Ok(())
-}
-
-pub(crate) fn interpreter(vm: &Vm) -> Result<Value<'_>> {
-    Ok(vm.roots.interpreter.get(&vm.heap))
 }
 
 pub(crate) fn collect(vm: &Vm) -> Result<()> {

@@ -5,41 +5,41 @@
 //! made elsewhere and left behind the first word of a [`Type::Moved`] record, which [`resolve`]
 //! sees through.
 
-pub(crate) mod array;
-mod handle;
-pub(crate) mod hash;
-mod iterator;
-pub(crate) mod namespace;
-mod scalar;
-mod sort;
-pub(crate) mod sub;
-mod vtable;
+pub(crate) mod aggregate;
+pub(crate) mod control;
+pub(crate) mod number;
+pub(crate) mod object;
+pub(crate) mod string;
+pub(crate) mod system;
+pub(crate) mod vtable;
 
-use pct_heap::{Object, Shape, Unpacked, Value};
+use pct_heap::{Object, Unpacked, Value};
 
-pub(crate) use self::handle::stream_of;
-pub(crate) use self::iterator::iterate;
-pub(crate) use self::vtable::{Method, Vtable};
+pub(crate) use self::aggregate::{array, hash};
+pub(crate) use self::control::sub;
+pub(crate) use self::object::namespace;
+pub(crate) use self::vtable::{Callee, Method, Vtable};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::strings;
 use crate::vm::Vm;
 
-macro_rules! types {
-    ($($name:ident: $vtable:expr,)*) => {
+/// Each family's `types` macro adds its own types, and hands the list to the next family.
+macro_rules! define_types {
+    ([] $($name:ident: $vtable:expr,)*) => {
         /// The built-in types.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u16)]
         pub(crate) enum Type { $($name,)* }
 
         impl Type {
-            const ALL: &[Type] = &[$(Type::$name,)*];
+            pub(crate) const ALL: &[Type] = &[$(Type::$name,)*];
 
             pub(crate) fn name(self) -> &'static str {
                 [$(stringify!($name),)*][self as usize]
             }
 
-            fn with_name(name: &[u8]) -> Option<Self> {
+            pub(crate) fn with_name(name: &[u8]) -> Option<Self> {
                 $(if name == stringify!($name).as_bytes() { return Some(Self::$name); })*
                 None
             }
@@ -53,30 +53,12 @@ macro_rules! types {
     };
 }
 
-types! {
-    Integer: scalar::Scalar,
-    Float: scalar::Scalar,
-    String: scalar::Scalar,
-    Boolean: scalar::Scalar,
-    Undef: scalar::Scalar,
-    FixedIntegerArray: array::Array::fixed(Shape::Ints),
-    FixedFloatArray: array::Array::fixed(Shape::Nums),
-    FixedStringArray: array::Array::fixed(Shape::Texts),
-    FixedPMCArray: array::Array::fixed(Shape::Values),
-    FixedBooleanArray: array::Array::fixed(Shape::Bits),
-    ResizableIntegerArray: array::Array::resizable(Shape::Ints),
-    ResizableFloatArray: array::Array::resizable(Shape::Nums),
-    ResizableStringArray: array::Array::resizable(Shape::Texts),
-    ResizablePMCArray: array::Array::resizable(Shape::Values),
-    ResizableBooleanArray: array::Array::resizable(Shape::Bits),
-    Hash: hash::HashVtable,
-    ArrayIterator: iterator::Iterator,
-    HashIterator: iterator::Iterator,
-    Sub: sub::SubVtable,
-    Continuation: sub::ContinuationVtable,
-    FileHandle: handle::FileHandle,
-    ParrotInterpreter: handle::ParrotInterpreter,
-    Key: vtable::Opaque,
+mod last {
+    pub(super) use define_types as types;
+}
+
+number::types! {
+    [string aggregate object control system last]
     Moved: vtable::Opaque,
     Internal: vtable::Opaque,
 }
@@ -86,7 +68,7 @@ impl Type {
     #[inline]
     pub(crate) fn of(object: Object<'_>) -> Self {
         match object.shape() {
-            Shape::Int | Shape::Num | Shape::Text => Self::Internal,
+            pct_heap::Shape::Int | pct_heap::Shape::Num | pct_heap::Shape::Text => Self::Internal,
             _ => Self::ALL[usize::from(object.kind())],
         }
     }
@@ -114,7 +96,7 @@ impl Type {
     /// Whether the first field of such an object is the immutable value that it stands for.
     #[inline]
     pub(crate) fn holds_scalar(self) -> bool {
-        self as u16 <= Self::Boolean as u16
+        matches!(self, Self::Integer | Self::Float | Self::Boolean | Self::String)
     }
 
     /// The type that a string, or a path of one string, names.
@@ -131,8 +113,15 @@ impl Type {
         Self::with_name(&strings::bytes(text))
     }
 
-    fn can_change(self) -> bool {
-        self as u16 <= Self::Hash as u16
+    /// This type, and then the built-in types that it descends from.
+    pub(crate) fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |class| class.vtable().parent(*class))
+    }
+
+    /// The built-in method called `name`, the type's own or inherited.
+    pub(crate) fn method(self, name: &str) -> Option<Method> {
+        let mut methods = self.lineage().flat_map(|class| class.vtable().methods());
+        methods.find(|(other, _)| *other == name).map(|&(_, method)| method)
     }
 }
 
@@ -162,8 +151,10 @@ pub(crate) fn send<'v, T>(
 #[cold]
 pub(crate) fn lacks(value: Value<'_>, operation: &str) -> crate::error::Throw {
     match Type::of_value(value) {
-        Some(class) => error!("{operation}() not implemented in class '{}'", class.name()),
-        None => error!("Null PMC access in {operation}()"),
+        Some(class) => {
+            error!(IllInherit: "{operation}() not implemented in class '{}'", class.name())
+        }
+        None => error!(NullRegAccess: "Null PMC access in {operation}()"),
     }
 }
 
@@ -173,7 +164,7 @@ pub(crate) fn turn_into<'v>(vm: &'v Vm, target: Value<'v>, fresh: Value<'v>) -> 
     let Unpacked::Object(object) = target.unpack() else {
         return if target.is_null() { Err(lacks(target, "morph")) } else { Ok(fresh) };
     };
-    if !Type::of_value(target).is_some_and(Type::can_change) {
+    if !Type::of_value(target).is_some_and(|class| class.vtable().can_change()) {
         return Err(lacks(target, "morph"));
     }
     match (Type::of_value(fresh), resolve(fresh)) {
@@ -185,9 +176,4 @@ pub(crate) fn turn_into<'v>(vm: &'v Vm, target: Value<'v>, fresh: Value<'v>) -> 
         (Some(_), Some(larger)) => object.turn_into(&vm.heap, Type::Moved as u16, larger.into()),
     }
     Ok(target)
-}
-
-/// The method of `value` that is called `name`.
-pub(crate) fn find_method(value: Value<'_>, name: &str) -> Option<Method> {
-    Type::of_value(value)?.vtable().method(name)
 }

@@ -80,7 +80,7 @@ impl<'v, I: Iterator<Item = Datum<'v>>> Formatter<'v, '_, I> {
 
     fn count(&mut self) -> Result<i64> {
         let count = if self.format.next_if_eq(&'*').is_some() {
-            self.argument()?.to_int()?
+            self.argument()?.to_int(self.vm)?
         } else {
             let digits =
                 std::iter::from_fn(|| self.format.next_if(char::is_ascii_digit)?.to_digit(10));
@@ -100,11 +100,14 @@ impl<'v, I: Iterator<Item = Datum<'v>>> Formatter<'v, '_, I> {
         match conversion {
             '%' => Ok("%".to_owned()),
             'd' | 'i' | 'u' | 'o' | 'x' | 'X' | 'b' | 'B' => {
-                Ok(field.integer(conversion, self.argument()?.to_int()?))
+                Ok(field.integer(conversion, self.argument()?.to_int(self.vm)?))
             }
-            'e' | 'E' | 'f' | 'g' | 'G' => field.float(conversion, self.argument()?.to_num()?),
+            'e' | 'E' | 'f' | 'g' | 'G' => {
+                field.float(conversion, self.argument()?.to_num(self.vm)?)
+            }
             'c' => {
-                let text = crate::ops::string::from_char(self.vm, self.argument()?.to_int()?)?;
+                let text =
+                    crate::ops::string::from_char(self.vm, self.argument()?.to_int(self.vm)?)?;
                 Ok(self.text(field, text))
             }
             's' | 'S' => {

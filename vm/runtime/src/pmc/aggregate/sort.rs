@@ -5,15 +5,15 @@
 
 use pct_heap::Handle;
 
-use super::array;
-use super::vtable::optional;
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::ops::compare;
+use crate::pmc::array;
+use crate::pmc::vtable::optional;
 use crate::vm::{Vm, vector};
 
 /// `sort(comparator?)`: sorts in place, keeping equal elements in their order.
-pub(super) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<()> {
+pub(crate) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<()> {
     let comparator = optional(arguments)?;
     let items = array::items(this.get(&vm.heap), "sort")?.duplicate(&vm.heap)?;
     let (length, copy) = (items.len(), vm.heap.hold(items.object().into()));
@@ -30,7 +30,7 @@ pub(super) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<(
                         [left, right].map(|at| element(vm, &copy, at)).into_iter().collect(),
                     ))
                 },
-                |_, results| results.positional.first().map_or(Ok(0), |order| order.to_int()),
+                |vm, results| results.positional.first().map_or(Ok(0), |order| order.to_int(vm)),
             )?,
         };
         Ok(order > 0)

@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 use foldhash::fast::RandomState;
 use pct_heap::{Chars, Object, Shape, Text, Unpacked, Value, Vector};
 
-use super::vtable::Reply;
-use super::{Type, Vtable};
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::vtable::Reply;
+use crate::pmc::{Type, Vtable};
 use crate::strings;
 use crate::vm::{Vm, vector};
 
@@ -187,15 +187,19 @@ fn live_entries(entries: Vector<'_>) -> impl Iterator<Item = (Text<'_>, Value<'_
         .filter_map(move |number| Some((key_at(entries, number)?, entries.get(2 * number + 1)?)))
 }
 
-pub(super) struct HashVtable;
+pub(crate) struct HashVtable;
 
 impl Vtable for HashVtable {
     fn instantiate<'v>(&self, vm: &'v Vm, _: Type) -> Reply<Object<'v>> {
         Ok(Some(Hash::new(vm)?.0))
     }
 
-    fn role(&self) -> Option<&'static str> {
-        Some("hash")
+    fn roles(&self, _: Type) -> &'static [&'static str] {
+        &["hash"]
+    }
+
+    fn can_change(&self) -> bool {
+        true
     }
 
     fn duplicate<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Object<'v>> {
@@ -209,11 +213,17 @@ impl Vtable for HashVtable {
             .map(Some)
     }
 
-    fn elements(&self, this: Object<'_>) -> Reply<i64> {
+    fn elements<'v>(&self, _: &'v Vm, this: Object<'v>) -> Reply<i64> {
         Ok(Some(Hash(this).len() as i64))
     }
 
-    fn get_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<Datum<'v>> {
+    fn get_keyed<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        key: Datum<'v>,
+        _: pct_bytecode::Bank,
+    ) -> Reply<Datum<'v>> {
         Ok(Some(Hash(this).get(key.to_text(vm)?).unwrap_or_default().into()))
     }
 

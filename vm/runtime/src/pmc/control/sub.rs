@@ -2,9 +2,9 @@
 
 use pct_heap::{Object, Text, Value};
 
-use super::vtable::Reply;
-use super::{Type, Vtable};
 use crate::error::Result;
+use crate::pmc::vtable::Reply;
+use crate::pmc::{Type, Vtable};
 use crate::strings;
 use crate::vm::Vm;
 
@@ -16,14 +16,14 @@ pub(crate) fn new(vm: &Vm, routine: u32) -> Result<Value<'_>> {
 /// The number of the routine that `value` runs, if it is a Sub.
 #[inline]
 pub(crate) fn routine_of(value: Value<'_>) -> Option<u32> {
-    super::resolve(value).filter(|this| this.kind() == Type::Sub as u16)?.field(0).as_small()
+    crate::pmc::resolve(value).filter(|this| this.kind() == Type::Sub as u16)?.field(0).as_small()
 }
 
-pub(super) struct SubVtable;
+pub(crate) struct SubVtable;
 
 impl Vtable for SubVtable {
-    fn role(&self) -> Option<&'static str> {
-        Some("invokable")
+    fn roles(&self, _: Type) -> &'static [&'static str] {
+        &["invokable"]
     }
 
     fn get_string<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Text<'v>> {
@@ -34,14 +34,14 @@ impl Vtable for SubVtable {
 }
 
 /// A Continuation's one field is null until `set_label` gives it a place to resume.
-pub(super) struct ContinuationVtable;
+pub(crate) struct ContinuationVtable;
 
 impl Vtable for ContinuationVtable {
     fn instantiate<'v>(&self, vm: &'v Vm, class: Type) -> Reply<Object<'v>> {
         Ok(Some(vm.heap.record(class as u16, &[Value::NULL])?))
     }
 
-    fn role(&self) -> Option<&'static str> {
-        Some("invokable")
+    fn roles(&self, _: Type) -> &'static [&'static str] {
+        &["invokable"]
     }
 }

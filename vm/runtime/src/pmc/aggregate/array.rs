@@ -5,32 +5,32 @@
 
 use pct_heap::{Object, Shape, Text, Value, Vector};
 
-use super::vtable::{Reply, exactly};
-use super::{Method, Type, Vtable};
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::vtable::{Reply, exactly};
+use crate::pmc::{Method, Type, Vtable};
 use crate::strings;
 use crate::vm::{Vm, vector};
 
-pub(super) struct Array {
+pub(crate) struct Array {
     shape: Shape,
     resizable: bool,
 }
 
 impl Array {
-    pub(super) const fn fixed(shape: Shape) -> Self {
+    pub(crate) const fn fixed(shape: Shape) -> Self {
         Self { shape, resizable: false }
     }
 
-    pub(super) const fn resizable(shape: Shape) -> Self {
+    pub(crate) const fn resizable(shape: Shape) -> Self {
         Self { shape, resizable: true }
     }
 
     /// The place that `key` names. In a resizable array it may be past the end.
     #[inline]
-    fn place(&self, items: Vector<'_>, key: Datum<'_>) -> Result<usize> {
+    fn place<'v>(&self, vm: &'v Vm, items: Vector<'v>, key: Datum<'v>) -> Result<usize> {
         let place =
-            from_either_end(items, key)?.filter(|&place| self.resizable || place < items.len());
+            from_either_end(vm, items, key)?.filter(|&place| self.resizable || place < items.len());
         place.ok_or_else(|| error!("index out of bounds"))
     }
 
@@ -52,8 +52,8 @@ impl Array {
 }
 
 #[inline]
-fn from_either_end(items: Vector<'_>, key: Datum<'_>) -> Result<Option<usize>> {
-    let index = key.to_int()?;
+fn from_either_end<'v>(vm: &'v Vm, items: Vector<'v>, key: Datum<'v>) -> Result<Option<usize>> {
+    let index = key.to_int(vm)?;
     Ok(usize::try_from(if index < 0 { index + items.len() as i64 } else { index }).ok())
 }
 
@@ -84,9 +84,9 @@ pub(crate) fn put<'v>(
         }};
     }
     match items.shape() {
-        Shape::Bits => store!(value.to_int()? != 0),
-        Shape::Ints => store!(value.to_int()?),
-        Shape::Nums => store!(value.to_num()?),
+        Shape::Bits => store!(value.to_int(vm)? != 0),
+        Shape::Ints => store!(value.to_int(vm)?),
+        Shape::Nums => store!(value.to_num(vm)?),
         Shape::Texts => store!(value.to_text(vm)?),
         _ => store!(value.to_pmc(vm)?),
     };
@@ -119,7 +119,9 @@ pub(crate) fn push_unconverted<'v>(vm: &'v Vm, array: Value<'v>, value: Datum<'v
 
 /// The vector of `array`, which `user` needs to be an array.
 pub(crate) fn items<'v>(array: Value<'v>, user: &str) -> Result<Vector<'v>> {
-    super::resolve(array).and_then(Object::vector).ok_or_else(|| error!("{user} needs an array"))
+    crate::pmc::resolve(array)
+        .and_then(Object::vector)
+        .ok_or_else(|| error!("{user} needs an array"))
 }
 
 /// The elements of `array`, which `user` needs to be an array.
@@ -168,16 +170,16 @@ impl Vtable for Array {
         Ok(Some(Vector::new(&vm.heap, self.shape, class as u16)?.object()))
     }
 
-    fn role(&self) -> Option<&'static str> {
-        Some("array")
+    fn roles(&self, _: Type) -> &'static [&'static str] {
+        &["array"]
     }
 
-    fn method(&self, name: &str) -> Option<Method> {
-        match name {
-            "fill" => Some(Method::Leaf(fill)),
-            "sort" => Some(Method::Reentrant(super::sort::sort)),
-            _ => None,
-        }
+    fn can_change(&self) -> bool {
+        true
+    }
+
+    fn methods(&self) -> &'static [(&'static str, Method)] {
+        &[("fill", Method::Leaf(fill)), ("sort", Method::Reentrant(super::sort::sort))]
     }
 
     fn duplicate<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Object<'v>> {
@@ -204,11 +206,11 @@ impl Vtable for Array {
     fn set_value<'v>(&self, vm: &'v Vm, this: Object<'v>, value: Datum<'v>) -> Reply<()> {
         let items = vector(this.into());
         let source = if let Datum::Pmc(other) = value {
-            super::resolve(other).and_then(Object::vector)
+            crate::pmc::resolve(other).and_then(Object::vector)
         } else {
             None
         };
-        let size = usize::try_from(value.to_int()?)
+        let size = usize::try_from(value.to_int(vm)?)
             .map_err(|_| error!("Can't resize to a negative size"))?;
         if !self.resizable && !items.is_empty() && size != items.len() {
             return Err(error!("Can't resize"));
@@ -220,13 +222,19 @@ impl Vtable for Array {
         Ok(Some(()))
     }
 
-    fn elements(&self, this: Object<'_>) -> Reply<i64> {
+    fn elements<'v>(&self, _: &'v Vm, this: Object<'v>) -> Reply<i64> {
         Ok(Some(vector(this.into()).len() as i64))
     }
 
-    fn get_keyed<'v>(&self, _: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<Datum<'v>> {
+    fn get_keyed<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        key: Datum<'v>,
+        _: pct_bytecode::Bank,
+    ) -> Reply<Datum<'v>> {
         let items = vector(this.into());
-        Ok(Some(get(items, self.place(items, key)?).unwrap_or(Datum::Pmc(Value::NULL))))
+        Ok(Some(get(items, self.place(vm, items, key)?).unwrap_or(Datum::Pmc(Value::NULL))))
     }
 
     fn set_keyed<'v>(
@@ -237,19 +245,19 @@ impl Vtable for Array {
         value: Datum<'v>,
     ) -> Reply<()> {
         let items = vector(this.into());
-        put_growing(vm, items, self.place(items, key)?, value).map(Some)
+        put_growing(vm, items, self.place(vm, items, key)?, value).map(Some)
     }
 
-    fn exists_keyed<'v>(&self, _: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<bool> {
+    fn exists_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<bool> {
         let items = vector(this.into());
-        let element = from_either_end(items, key)?.and_then(|place| get(items, place));
+        let element = from_either_end(vm, items, key)?.and_then(|place| get(items, place));
         Ok(Some(element.is_some_and(|element| !crate::ops::compare::is_null(element))))
     }
 
     fn delete_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<()> {
         let items = vector(this.into());
         self.resizable
-            .then(|| self.place(items, key).map(|place| items.remove(&vm.heap, place)))
+            .then(|| self.place(vm, items, key).map(|place| items.remove(&vm.heap, place)))
             .transpose()
     }
 
@@ -258,7 +266,7 @@ impl Vtable for Array {
         self.resizable.then(|| put_growing(vm, items, items.len(), value)).transpose()
     }
 
-    fn pop<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Datum<'v>> {
+    fn pop<'v>(&self, vm: &'v Vm, this: Object<'v>, _: pct_bytecode::Bank) -> Reply<Datum<'v>> {
         let items = vector(this.into());
         self.take(vm, items, items.len().saturating_sub(1), "pop")
     }
@@ -269,7 +277,7 @@ impl Vtable for Array {
         self.resizable.then(|| put(vm, items, value, make_room)).transpose()
     }
 
-    fn shift<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Datum<'v>> {
+    fn shift<'v>(&self, vm: &'v Vm, this: Object<'v>, _: pct_bytecode::Bank) -> Reply<Datum<'v>> {
         self.take(vm, vector(this.into()), 0, "shift")
     }
 }

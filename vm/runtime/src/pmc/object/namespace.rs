@@ -2,10 +2,10 @@
 
 use pct_heap::{Object, Text, Value};
 
-use super::Type;
-use super::hash::Hash;
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::Type;
+use crate::pmc::hash::Hash;
 use crate::vm::Vm;
 
 const GLOBALS: usize = 0;
@@ -39,12 +39,12 @@ impl<'v> Namespace<'v> {
 
     /// The descendant that a key, an array of names or a single name leads to.
     pub(crate) fn descend(self, vm: &'v Vm, path: Value<'v>) -> Result<Self> {
-        let names: Vec<Datum<'v>> = match super::resolve(path) {
+        let names: Vec<Datum<'v>> = match crate::pmc::resolve(path) {
             Some(key) if Type::of(key) == Type::Key => {
                 (0..key.field_count()).map(|at| key.field(at).into()).collect()
             }
             Some(array) if array.vector().is_some() => {
-                super::array::elements(path, "a path")?.collect()
+                crate::pmc::array::elements(path, "a path")?.collect()
             }
             _ => vec![path.into()],
         };

@@ -2,15 +2,15 @@
 
 use pct_heap::{Object, Text, Value};
 
-use super::vtable::{Reply, exactly};
-use super::{Method, Type, Vtable, array};
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::vtable::{Reply, exactly};
+use crate::pmc::{Method, Type, Vtable, array};
 use crate::strings;
 use crate::vm::Vm;
 
 /// The conversions here serve only Undef: [`Datum::plain`] opens the other scalars.
-pub(super) struct Scalar;
+pub(crate) struct Scalar;
 
 impl Vtable for Scalar {
     fn instantiate<'v>(&self, vm: &'v Vm, class: Type) -> Reply<Object<'v>> {
@@ -22,15 +22,19 @@ impl Vtable for Scalar {
         Ok(Some(vm.heap.record(class as u16, &[value])?))
     }
 
-    fn role(&self) -> Option<&'static str> {
-        Some("scalar")
+    fn roles(&self, _: Type) -> &'static [&'static str] {
+        &["scalar"]
     }
 
-    fn method(&self, name: &str) -> Option<Method> {
-        (name == "trans").then_some(Method::Leaf(translate))
+    fn can_change(&self) -> bool {
+        true
     }
 
-    fn get_integer(&self, _: Object<'_>) -> Reply<i64> {
+    fn methods(&self) -> &'static [(&'static str, Method)] {
+        &[("trans", Method::Leaf(translate))]
+    }
+
+    fn get_integer<'v>(&self, _: &'v Vm, _: Object<'v>) -> Reply<i64> {
         Ok(Some(0))
     }
 
@@ -38,17 +42,17 @@ impl Vtable for Scalar {
         strings::ascii(vm, "").map(Some)
     }
 
-    fn get_bool(&self, _: Object<'_>) -> Reply<bool> {
+    fn get_bool<'v>(&self, _: &'v Vm, _: Object<'v>) -> Reply<bool> {
         Ok(Some(false))
     }
 
     /// A String or a Boolean converts what it is given. The others take on its type.
     fn set_value<'v>(&self, vm: &'v Vm, this: Object<'v>, value: Datum<'v>) -> Reply<()> {
         let (class, value) = match (Type::of(this), value.plain()) {
-            (Type::Boolean, value) => (Type::Boolean, value.to_bool()?.into()),
+            (Type::Boolean, value) => (Type::Boolean, value.to_bool(vm)?.into()),
             (Type::String, value) => (Type::String, value.to_text(vm)?.into()),
             (_, Datum::Pmc(larger)) => {
-                return super::turn_into(vm, this.into(), crate::ops::pmc::clone(vm, larger)?)
+                return crate::pmc::turn_into(vm, this.into(), crate::ops::pmc::clone(vm, larger)?)
                     .map(|_| Some(()));
             }
             (_, value) => (Type::holding(value), value),
@@ -62,8 +66,9 @@ impl Vtable for Scalar {
 fn translate<'v>(vm: &'v Vm, _: Value<'v>, arguments: &[Datum<'v>]) -> Result<Option<Datum<'v>>> {
     let [text, table] = exactly(arguments)?;
     let text = text.to_text(vm)?;
-    let table: Vec<i64> =
-        array::elements(table.to_pmc(vm)?, "trans")?.map(Datum::to_int).collect::<Result<_>>()?;
+    let table: Vec<i64> = array::elements(table.to_pmc(vm)?, "trans")?
+        .map(|each| each.to_int(vm))
+        .collect::<Result<_>>()?;
     let translated = text.chars().iter().map(|each| match table.get(each as usize) {
         None | Some(0) => Ok(each),
         Some(&number) => crate::ops::string::character(number),
