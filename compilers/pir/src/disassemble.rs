@@ -195,7 +195,7 @@ impl Printer<'_> {
         }
     }
 
-    fn annotate(&mut self, Position { file, line, column }: Position) {
+    fn annotate(&mut self, Position { file, line, column, .. }: Position) {
         if line != 0 && self.file.replace(file) != Some(file) {
             self.line(&format!(
                 ".annotate \"file\", {}",
@@ -312,6 +312,7 @@ impl Printer<'_> {
             + &match passing {
                 Passing::Positional => String::new(),
                 Passing::Flat => " :flat".to_owned(),
+                Passing::CallSig => " :call_sig".to_owned(),
                 Passing::Named(name) => format!(" :named({})", self.operand(name)),
                 Passing::FlatNamed => " :flat :named".to_owned(),
             }
@@ -324,6 +325,7 @@ impl Printer<'_> {
                 Binding::Optional => " :optional".to_owned(),
                 Binding::Flag => " :opt_flag".to_owned(),
                 Binding::Slurpy => " :slurpy".to_owned(),
+                Binding::CallSig => " :call_sig".to_owned(),
                 Binding::Named(name) => format!(" :named({})", literal(name)),
                 Binding::OptionalNamed(name) => format!(" :named({}) :optional", literal(name)),
                 Binding::SlurpyNamed => " :slurpy :named".to_owned(),
@@ -341,6 +343,7 @@ impl Printer<'_> {
             let bits = match passing {
                 Passing::Positional => 0,
                 Passing::Flat => MANY,
+                Passing::CallSig => 0x1000,
                 Passing::FlatNamed => MANY | NAMED,
                 Passing::Named(name) => {
                     passed.push((NAMED, self.operand(name)));
@@ -370,6 +373,7 @@ impl Printer<'_> {
                 Binding::Optional | Binding::OptionalNamed(_) => OPTIONAL,
                 Binding::Flag => OPT_FLAG,
                 Binding::Slurpy => MANY,
+                Binding::CallSig => 0x1000,
                 Binding::SlurpyNamed => MANY | NAMED,
             };
             received.push((bits, self.register(*register)));

@@ -79,7 +79,7 @@ pub fn assemble(
         (0..outline.drafts.len()).filter_map(|index| shared.lower(index, &mut problems)).collect();
     problems.check()?;
 
-    let mut unit = Unit { files: outline.files, statics: outline.statics, subs: Vec::new() };
+    let mut unit = Unit { files: outline.files, statics: outline.statics, ..Unit::default() };
     for (header, (body, outer)) in outline.headers.into_iter().zip(lowered) {
         unit.subs.push(Sub { header: pct_bytecode::SubHeader { outer, ..header }, body });
     }

@@ -69,7 +69,7 @@ impl<'a> Positions<'a> {
             self.files.push(SourceFile { name: name.to_owned(), text });
             self.files.len() as u32 - 1
         });
-        Position { file, line, column }
+        Position { file, line, column, annotations: 0 }
     }
 
     /// Acts on `.annotate`, `.line` or `.file`.

@@ -155,11 +155,11 @@ impl Packfile {
 
     /// The whole unit, verified.
     pub fn unpack(&self) -> Result<Unit, FormatError> {
-        let Unit { files, statics, subs } = self.outline.clone();
+        let Unit { files, statics, annotations, subs } = self.outline.clone();
         let subs = subs.into_iter().enumerate().map(|(index, Sub { header, .. })| {
             Ok(Sub { header, body: Arc::unwrap_or_clone(self.body(index)?) })
         });
-        Ok(Unit { files, statics, subs: subs.collect::<Result<_, _>>()? })
+        Ok(Unit { files, statics, annotations, subs: subs.collect::<Result<_, _>>()? })
     }
 }
 
@@ -196,7 +196,12 @@ fn decode<T: DeserializeOwned>(bytes: &[u8], section: Section) -> Result<T, Form
 
 fn map_bodies<A, B>(unit: Unit<A>, mut change: impl FnMut(A) -> B) -> Unit<B> {
     let subs = unit.subs.into_iter().map(|sub| Sub { header: sub.header, body: change(sub.body) });
-    Unit { subs: subs.collect(), files: unit.files, statics: unit.statics }
+    Unit {
+        subs: subs.collect(),
+        files: unit.files,
+        statics: unit.statics,
+        annotations: unit.annotations,
+    }
 }
 
 fn map_ops<A, B>(body: Body<A>, mut change: impl FnMut(A) -> Option<B>) -> Option<Body<B>> {

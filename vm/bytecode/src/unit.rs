@@ -157,6 +157,8 @@ pub enum Passing {
     Named(Operand),
     /// A hash whose entries are passed by name: `:flat :named`.
     FlatNamed,
+    /// A CallContext that holds all the arguments: `:call_sig`.
+    CallSig,
 }
 
 impl From<Operand> for Argument {
@@ -191,6 +193,8 @@ pub enum Binding {
     OptionalNamed(Literal),
     /// A hash of the remaining named values: `:slurpy :named`.
     SlurpyNamed,
+    /// A CallContext that holds all the values: `:call_sig`.
+    CallSig,
 }
 
 impl From<Register> for Parameter {
@@ -208,6 +212,8 @@ pub struct Position {
     pub line: u32,
     /// The column in characters, from 1; 0 if it is not known.
     pub column: u32,
+    /// The annotations in effect: 0 for none, or one more than an index into [`Unit::annotations`].
+    pub annotations: u32,
 }
 
 /// One op with its operands. A whole call is one instruction.
@@ -296,6 +302,28 @@ pub struct SubFlags {
     pub postcomp: bool,
     /// `:anon`: is not stored in its namespace.
     pub anon: bool,
+    /// `:lex`: has a lexical pad, even if it declares no lexicals.
+    pub lex: bool,
+    /// It yields, so a call resumes it where it left off.
+    pub coroutine: bool,
+}
+
+/// A variable that lives in a sub's context, where inner subs find it by name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lexical {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub bank: Bank,
+    /// Its other names, where several `.lex` lines name one register.
+    pub aliases: Vec<String>,
+}
+
+impl Lexical {
+    /// All its names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+    }
 }
 
 /// All that is known of a sub without reading its code.
@@ -321,6 +349,12 @@ pub struct SubHeader {
     pub outer: Option<u32>,
     /// `:multi`: the path of each parameter's type.
     pub multi: Option<Vec<Vec<String>>>,
+    /// `.lex`: its lexicals, which `get_lexical` and `set_lexical` name by their places here.
+    pub lexicals: Vec<Lexical>,
+    /// `:tag`: its tags, other than `load` and `init`, which are [`SubFlags`].
+    pub tags: Vec<String>,
+    /// `:instanceof`: the class of which the sub is an instance.
+    pub instance_of: Option<String>,
 }
 
 /// A subroutine.
@@ -357,12 +391,14 @@ pub struct Unit<B = Body> {
     pub files: Vec<SourceFile>,
     /// Its static variables.
     pub statics: Vec<Static>,
+    /// Each set of `.annotate` keys, with their constant values, that is in effect somewhere.
+    pub annotations: Vec<Vec<(String, Operand)>>,
     /// Its subs.
     pub subs: Vec<Sub<B>>,
 }
 
 impl<B> Default for Unit<B> {
     fn default() -> Self {
-        Self { files: Vec::new(), statics: Vec::new(), subs: Vec::new() }
+        Self { files: Vec::new(), statics: Vec::new(), annotations: Vec::new(), subs: Vec::new() }
     }
 }

@@ -80,6 +80,8 @@ impl<B> Verifier<'_, B> {
         require(results.is_empty() || op.has_results(), "the op gives no results")?;
         arguments.iter().try_for_each(|argument| self.argument(argument))?;
         results.iter().try_for_each(|result| self.parameter(result))?;
+        let annotated = position.annotations as usize <= self.unit.annotations.len();
+        require(annotated, "a position names no annotations")?;
         let known = position.line == 0 || (position.file as usize) < self.unit.files.len();
         require(known, "a position names no file")
     }
@@ -92,6 +94,7 @@ impl<B> Verifier<'_, B> {
             Passing::Flat | Passing::FlatNamed => {
                 require(value.bank() == Some(Bank::P), "only a PMC can be flattened")
             }
+            Passing::CallSig => require(value.bank() == Some(Bank::P), "a signature is not a PMC"),
             Passing::Named(name) => {
                 require(name.bank() == Some(Bank::S), "an argument's name is not a string")?;
                 self.operand(name)
@@ -106,6 +109,7 @@ impl<B> Verifier<'_, B> {
             Binding::Slurpy | Binding::SlurpyNamed => {
                 require(register.bank == Bank::P, "only a PMC can be slurpy")
             }
+            Binding::CallSig => require(register.bank == Bank::P, "a signature is not a PMC"),
             _ => Ok(()),
         }
     }

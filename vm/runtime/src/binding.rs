@@ -49,6 +49,7 @@ impl<'v> Values<'v> {
             Passing::Positional => self.positional.push(value),
             Passing::Named(_) => self.named.push((name().to_text(vm)?, value)),
             Passing::Flat => self.positional.extend(array::elements(value.to_pmc(vm)?, ":flat")?),
+            Passing::CallSig => return Err(error!(":call_sig is not implemented")),
             Passing::FlatNamed => {
                 let hash = pmc::resolve(value.to_pmc(vm)?).and_then(Hash::of);
                 let hash = hash.ok_or_else(|| error!(":flat :named needs a hash"))?;
@@ -88,6 +89,7 @@ impl<'v> Values<'v> {
                 Binding::Named(name) | Binding::OptionalNamed(name) => {
                     take_named(&mut self.named, name)?.or_else(|| positional.next())
                 }
+                Binding::CallSig => return Err(error!(":call_sig is not implemented")),
                 Binding::SlurpyNamed => Some(slurp_named(vm, &mut self.named)?.into()),
             };
             match &parameter.binding {

@@ -169,6 +169,6 @@ impl Emitter<'_> {
             self.unit.files.len() as u32 - 1
         });
         let at = self.sources.location(span);
-        self.sub.set_position(Position { file, line: at.line, column: at.column });
+        self.sub.set_position(Position { file, line: at.line, column: at.column, annotations: 0 });
     }
 }
