@@ -8,7 +8,8 @@ use std::cell::Cell;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use crate::object::{AGE_MASK, Header, LARGE};
+use crate::annex::Annex;
+use crate::object::{AGE_MASK, ANNEXED, Header, LARGE};
 use crate::space::mark_cell;
 use crate::{Heap, Object, Value, Word};
 
@@ -37,6 +38,11 @@ pub(crate) struct Policy {
     pub(crate) stress: Option<NonZeroUsize>,
     /// The allocations made under stress.
     allocations: Cell<usize>,
+    pub(crate) pauses: Cell<usize>,
+    pub(crate) collections: usize,
+    /// The bytes ever charged, and how many of them before the last collection.
+    pub(crate) spent: Cell<usize>,
+    pub(crate) spent_before: usize,
 }
 
 impl Default for Policy {
@@ -48,6 +54,10 @@ impl Default for Policy {
             marked: 1,
             stress: None,
             allocations: Cell::new(0),
+            pauses: Cell::new(0),
+            collections: 0,
+            spent: Cell::new(0),
+            spent_before: 0,
         }
     }
 }
@@ -64,6 +74,7 @@ impl Policy {
 
     /// Whether the budget is used up.
     pub(crate) fn spend(&self, bytes: usize) -> bool {
+        self.spent.update(|spent| spent + bytes);
         self.budget.set(self.budget.get().saturating_sub(bytes));
         self.budget.get() == 0
     }
@@ -74,6 +85,8 @@ pub struct Tracer {
     marked: u8,
     unscanned: Vec<usize>,
     roots: usize,
+    /// The marked objects whose attachments are yet to be followed.
+    annexed: Vec<usize>,
 }
 
 impl Tracer {
@@ -110,13 +123,29 @@ impl Tracer {
         if header.state & AGE_MASK == self.marked {
             return;
         }
-        object.set_header(Header { state: header.state & LARGE | self.marked, ..header });
+        object.set_header(Header { state: header.state & !AGE_MASK | self.marked, ..header });
         if header.state & LARGE == 0 {
             // SAFETY: an object that is not large is a cell.
             unsafe { mark_cell(object.address()) };
         }
+        if header.state & ANNEXED != 0 {
+            self.note_annexed(object);
+        }
         if header.values > 0 {
             self.unscanned.push(object.address());
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_annexed(&mut self, object: Object<'_>) {
+        self.annexed.push(object.address());
+    }
+
+    fn follow_attachments(&mut self, annex: &Annex) {
+        while let Some(address) = self.annexed.pop() {
+            // SAFETY: every collection that kept the object kept its attachment.
+            unsafe { self.root(annex.attachment(address)) };
         }
     }
 }
@@ -126,7 +155,9 @@ impl Heap {
     pub fn collect(&mut self, collection: Collection, roots: impl FnOnce(&mut Tracer)) {
         let space = self.space.get_mut();
         let remembered = self.remembered.get_mut();
-        let full = collection == Collection::Full || space.old_bytes >= self.policy.full_at;
+        let annex = self.annex.get_mut();
+        let full =
+            collection == Collection::Full || space.old_bytes + annex.weight >= self.policy.full_at;
         if full {
             space.unmark_all();
             remembered.clear();
@@ -134,7 +165,11 @@ impl Heap {
         }
 
         let marked = self.policy.marked;
-        let mut tracer = Tracer { marked, unscanned: Vec::new(), roots: 0 };
+        let mut tracer = Tracer { marked, unscanned: Vec::new(), roots: 0, annexed: Vec::new() };
+        if !full {
+            // SAFETY: these were attached since the last collection.
+            annex.remembered().into_iter().for_each(|bits| unsafe { tracer.root(bits) });
+        }
         for word in remembered.drain(..) {
             // SAFETY: no old object dies between full collections, and a value's word stays one.
             unsafe { tracer.root(*std::ptr::with_exposed_provenance(word)) };
@@ -145,19 +180,23 @@ impl Heap {
         // SAFETY: a handle was made from a live value, and has been a root ever since.
         handles.iter().for_each(|held| unsafe { tracer.root(**held) });
         roots(&mut tracer);
+        let root_count = tracer.roots;
+        tracer.follow_attachments(annex);
 
-        space.reclaim(|large| {
-            // SAFETY: a large object is alive until the space drops it.
-            unsafe { Object::at(large.address) }.header().state & AGE_MASK == marked
-        });
+        // SAFETY: an object's header is intact until the space has reclaimed it.
+        let survived = |address| unsafe { Object::at(address) }.header().state & AGE_MASK == marked;
+        annex.prune(full, survived);
+        space.reclaim(|large| survived(large.address));
         self.gaps = Default::default();
 
         // Waiting longer when there are many roots keeps a deep stack from costing quadratic time.
-        let budget = NURSERY_BYTES.max(tracer.roots * 32);
+        let budget = NURSERY_BYTES.max(root_count * 32);
         self.policy.budget.set(budget);
         self.policy.due.set(None);
+        self.policy.collections += 1;
+        self.policy.spent_before = self.policy.spent.get();
         if full {
-            self.policy.full_at = FIRST_FULL_BYTES.max(2 * space.old_bytes);
+            self.policy.full_at = FIRST_FULL_BYTES.max(2 * (space.old_bytes + annex.weight));
             space.release(budget + self.policy.full_at - space.old_bytes);
         }
     }

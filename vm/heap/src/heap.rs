@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use crate::annex::Annex;
 use crate::collect::Policy;
 use crate::object::{Header, LARGE};
 use crate::space::{CELL_BYTES, EXACT_BYTES, Space, class_of};
@@ -32,6 +33,7 @@ pub struct Heap {
     pub(crate) remembered: RefCell<Vec<usize>>,
     pub(crate) handles: RefCell<Vec<Rc<u64>>>,
     pub(crate) policy: Policy,
+    pub(crate) annex: RefCell<Annex>,
 }
 
 /// Keeps a value alive through collections, until it and its clones are dropped.
@@ -60,6 +62,7 @@ impl Heap {
             remembered: RefCell::default(),
             handles: RefCell::default(),
             policy: Policy::default(),
+            annex: RefCell::default(),
         }
     }
 
@@ -87,10 +90,23 @@ impl Heap {
         Handle(held)
     }
 
-    /// Asks for a collection at the next safepoint.
+    /// Asks for a collection at the next safepoint, unless the collector is paused.
     pub fn request(&self, collection: Collection) {
+        if self.policy.pauses.get() > 0 {
+            return;
+        }
         self.policy.due.set(self.policy.due.get().max(Some(collection)));
         self.poll.store(0, Ordering::Relaxed);
+    }
+
+    /// Ignores requests for a collection, until each pause has had its [`Self::resume`].
+    pub fn pause(&self) {
+        self.policy.pauses.update(|count| count + 1);
+    }
+
+    /// Ends one pause, if there is one.
+    pub fn resume(&self) {
+        self.policy.pauses.update(|count| count.saturating_sub(1));
     }
 
     /// Makes a collection due after every `period` allocations, to flush out missed roots.
@@ -106,6 +122,21 @@ impl Heap {
     /// The bytes that have survived a collection, and not been found dead since.
     pub fn old_bytes(&self) -> usize {
         self.space.borrow().old_bytes
+    }
+
+    /// How many collections there have been.
+    pub fn collections(&self) -> usize {
+        self.policy.collections
+    }
+
+    /// The bytes that are not known to be dead: the old, and all allocated since the last collection.
+    pub fn live_bytes(&self) -> usize {
+        self.old_bytes() + self.policy.spent.get() - self.policy.spent_before
+    }
+
+    /// The bytes ever allocated, counted as each run of free cells is taken.
+    pub fn allocated_bytes(&self) -> usize {
+        self.policy.spent.get()
     }
 
     #[cold]
@@ -194,7 +225,7 @@ impl Heap {
         }
     }
 
-    fn charge(&self, bytes: usize) {
+    pub(crate) fn charge(&self, bytes: usize) {
         if self.policy.spend(bytes) {
             self.request(Collection::Minor);
         }

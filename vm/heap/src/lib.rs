@@ -9,6 +9,7 @@
 //! that belongs to the runtime.
 #![allow(unsafe_code)]
 
+mod annex;
 mod collect;
 mod heap;
 mod object;

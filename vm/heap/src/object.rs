@@ -39,7 +39,7 @@ pub enum Shape {
 #[repr(C, align(8))]
 pub(crate) struct Header {
     pub(crate) shape: Shape,
-    /// The age, and [`LARGE`].
+    /// The age, [`LARGE`] and [`ANNEXED`].
     pub(crate) state: u8,
     pub(crate) kind: u16,
     /// How many of the words that follow are values.
@@ -54,6 +54,8 @@ pub const STATE_OFFSET: i32 = offset_of!(Header, state) as i32;
 pub const AGE_MASK: u8 = 0b11;
 /// Set if the object has an allocation of its own rather than a cell in a block.
 pub(crate) const LARGE: u8 = 0b100;
+/// Set if the object has an entry in the [`Annex`](crate::annex::Annex).
+pub(crate) const ANNEXED: u8 = 0b1000;
 
 /// A pointer to an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

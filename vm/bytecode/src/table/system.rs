@@ -33,8 +33,36 @@ macro_rules! system_rows {
             TimeNum: "time" () -> N, Changes system::time;
             /// Flushes output and waits so many seconds.
             Sleep: "sleep" (X) -> Nothing, Changes system::sleep;
-            /// Asks for a full collection at the next call or loop.
-            Collect: "collect" () -> Nothing, Changes system::collect;
+
+            /// Gives a PMC a named property. A true `_ro` makes it read-only.
+            SetProperty: "setprop" (P, S, P) -> Nothing, Changes system::property::set;
+            /// Gives a PMC's property, or null.
+            GetProperty: "getprop" (P, S) -> P, Changes system::property::get;
+            /// Gives the named property of a PMC, or null.
+            GetPropertyOf: "getprop" (S, P) -> P, Changes system::property_of;
+            /// Removes a PMC's property.
+            DeleteProperty: "delprop" (P, S) -> Nothing, Changes system::property::delete;
+            /// Gives the hash that holds a PMC's properties.
+            PropertyHash: "prophash" (P) -> P, Changes system::property::all;
+
+            /// Collects all garbage; given zero, only if some PMC `needs_destroy`.
+            Sweep: "sweep" (I) -> Nothing, Changes system::collector::sweep;
+            /// Collects all garbage.
+            Collect: "collect" () -> Nothing, Changes system::collector::collect;
+            /// Stops all collection until the matching `sweepon`.
+            SweepOff: "sweepoff" () -> Nothing, Changes system::collector::sweep_off;
+            /// Undoes one `sweepoff`.
+            SweepOn: "sweepon" () -> Nothing, Changes system::collector::sweep_on;
+            /// Makes `collect` do nothing until the matching `collecton`.
+            CollectOff: "collectoff" () -> Nothing, Changes system::collector::collect_off;
+            /// Undoes one `collectoff`.
+            CollectOn: "collecton" () -> Nothing, Changes system::collector::collect_on;
+            /// Makes `sweep 0` collect for as long as this PMC lives.
+            NeedsDestroy: "needs_destroy" (P) -> Nothing, Changes system::collector::needs_destroy;
+            /// Keeps a PMC alive until the matching `unregister`.
+            Register: "register" (P) -> Nothing, Changes system::collector::register;
+            /// Undoes one `register`.
+            Unregister: "unregister" (P) -> Nothing, Changes system::collector::unregister;
         }
     };
 }

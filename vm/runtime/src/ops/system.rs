@@ -2,10 +2,11 @@
 
 use std::time::{Duration, SystemTime};
 
-use pct_heap::Collection;
+use pct_heap::{Text, Value};
 
 use crate::datum::Datum;
 use crate::error::Result;
+pub(crate) use crate::pmc::system::{collector, property};
 use crate::vm::Vm;
 
 pub(crate) fn time(_: &Vm) -> Result<f64> {
@@ -25,7 +26,6 @@ pub(crate) fn sleep<'v>(vm: &'v Vm, seconds: Datum<'v>) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn collect(vm: &Vm) -> Result<()> {
-    vm.heap.request(Collection::Full);
-    Ok(())
+pub(crate) fn property_of<'v>(vm: &'v Vm, name: Text<'v>, owner: Value<'v>) -> Result<Value<'v>> {
+    property::get(vm, owner, name)
 }
