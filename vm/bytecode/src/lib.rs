@@ -4,6 +4,7 @@
 //! VM, from memory or from a `.pbc` file, and it hands out no code that has not been verified.
 #![forbid(unsafe_code)]
 
+mod encoding;
 pub mod flow;
 pub mod loops;
 mod op;
@@ -12,6 +13,7 @@ mod table;
 mod unit;
 mod verify;
 
+pub use encoding::Encoding;
 pub use op::{Effect, Kind, OpInfo, Outcome};
 pub use packfile::{FORMAT_VERSION, FormatError, Packfile, is_pbc, write_pbc};
 pub use table::Op;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Op, Outcome};
+use crate::{Encoding, Op, Outcome};
 
 /// One of the four register banks, which are also the four types of the VM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,40 +45,6 @@ pub struct Register {
     pub bank: Bank,
     /// Its place in the bank.
     pub index: u32,
-}
-
-/// How a string turns into bytes. Where two meet, the later one holds the result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Encoding {
-    /// Characters below 128.
-    Ascii,
-    /// Characters below 256, a byte each.
-    Latin1,
-    /// Bytes that are not text.
-    Binary,
-    /// Any character.
-    Utf8,
-}
-
-impl Encoding {
-    /// The encodings in order.
-    pub const ALL: [Encoding; 4] = [Self::Ascii, Self::Latin1, Self::Binary, Self::Utf8];
-
-    /// The encoding's name in PIR.
-    pub fn name(self) -> &'static str {
-        ["ascii", "iso-8859-1", "binary", "utf8"][self as usize]
-    }
-
-    /// The encoding that PIR calls `name`.
-    pub fn named(name: &str) -> Option<Self> {
-        let name = if name == "unicode" { "utf8" } else { name };
-        Self::ALL.into_iter().find(|encoding| encoding.name() == name)
-    }
-
-    /// The highest character that the encoding can hold.
-    pub fn max_char(self) -> char {
-        ['\x7f', '\u{ff}', '\u{ff}', char::MAX][self as usize]
-    }
 }
 
 /// A string constant.

@@ -206,6 +206,14 @@ impl<'h> Text<'h> {
         }
     }
 
+    /// The same characters under another tag, in constant time. Null stays null.
+    pub fn with_tag(self, heap: &'h Heap, tag: u8) -> Result<Self, OutOfMemory> {
+        let Some(object) = self.0.filter(|_| tag != self.tag()) else { return Ok(self) };
+        let Fields { data, length, .. } = fields(object);
+        let owner = owner(object).unwrap_or(object);
+        Self::window(heap, kind(tag, self.chars().is_wide()), owner, data, length)
+    }
+
     /// This text followed by `more`.
     #[inline]
     pub fn concat(self, heap: &'h Heap, tag: u8, more: Chars<'_>) -> Result<Self, OutOfMemory> {

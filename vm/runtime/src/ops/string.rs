@@ -29,7 +29,11 @@ pub(crate) fn concat<'v>(vm: &'v Vm, left: Text<'v>, right: Text<'v>) -> Result<
     } else if left.is_empty() {
         Ok(right)
     } else {
-        Ok(left.concat(&vm.heap, left.tag().max(right.tag()), right.chars())?)
+        let tag = match left.tag() {
+            same if same == right.tag() => same,
+            _ => strings::encoding(left).with(strings::encoding(right)) as u8,
+        };
+        Ok(left.concat(&vm.heap, tag, right.chars())?)
     }
 }
 

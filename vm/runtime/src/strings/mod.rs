@@ -2,6 +2,8 @@
 //!
 //! A text holds characters whatever its encoding, which matters only where a string meets bytes.
 
+mod codec;
+mod ebcdic;
 pub(crate) mod number;
 pub(crate) mod sprintf;
 
@@ -10,6 +12,7 @@ use std::borrow::Cow;
 use pct_bytecode::Encoding;
 use pct_heap::{Chars, Text};
 
+pub(crate) use self::codec::{bytes, decode, encode, measure, transcode};
 use crate::error::Result;
 use crate::vm::Vm;
 
@@ -44,18 +47,21 @@ pub(crate) fn ascii<'v>(vm: &'v Vm, text: &str) -> Result<Text<'v>> {
 
 /// A string in `encoding`, or in UTF-8 if that cannot hold it.
 pub(crate) fn encoded<'v>(vm: &'v Vm, encoding: Encoding, text: &str) -> Result<Text<'v>> {
+    let fits = text.is_ascii() || text.chars().all(|each| encoding.holds(each));
+    tagged(vm, if fits { encoding } else { Encoding::Utf8 }, text)
+}
+
+/// A string in `encoding`, which must hold it. It is narrow if it can be.
+fn tagged<'v>(vm: &'v Vm, encoding: Encoding, text: &str) -> Result<Text<'v>> {
     if text.is_ascii() {
         return narrow(vm, encoding, text.as_bytes());
     }
     match text.chars().map(u8::try_from).collect::<Result<Vec<u8>, _>>() {
-        Ok(bytes) => {
-            narrow(vm, if encoding == Encoding::Ascii { Encoding::Utf8 } else { encoding }, &bytes)
+        Ok(bytes) => narrow(vm, encoding, &bytes),
+        Err(_) => {
+            let chars: Vec<char> = text.chars().collect();
+            Ok(Text::new(&vm.heap, encoding as u8, Chars::Wide(&chars))?)
         }
-        Err(_) => Ok(Text::new(
-            &vm.heap,
-            Encoding::Utf8 as u8,
-            Chars::Wide(&text.chars().collect::<Vec<_>>()),
-        )?),
     }
 }
 
@@ -70,16 +76,6 @@ pub(crate) fn as_str(text: Text<'_>) -> Cow<'_, str> {
     match text.chars() {
         Chars::Narrow(bytes) if bytes.is_ascii() => String::from_utf8_lossy(bytes),
         chars => chars.iter().collect(),
-    }
-}
-
-/// The string's bytes in its own encoding.
-pub(crate) fn bytes(text: Text<'_>) -> Cow<'_, [u8]> {
-    match text.chars() {
-        Chars::Narrow(bytes) if encoding(text) != Encoding::Utf8 || bytes.is_ascii() => {
-            bytes.into()
-        }
-        chars => chars.iter().collect::<String>().into_bytes().into(),
     }
 }
 
