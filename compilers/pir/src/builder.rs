@@ -11,6 +11,12 @@ use pct_bytecode::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(u32);
 
+impl Label {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 impl From<Label> for Operand {
     fn from(label: Label) -> Self {
         Operand::Label(label.0)

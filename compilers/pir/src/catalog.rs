@@ -38,6 +38,7 @@ pub(crate) const IN_PLACE: &[&str] = &[
 /// The forms that selection builds from other rows, apart from the [`IN_PLACE`] ones.
 const DERIVED: &[(&str, &[&str])] = &[
     ("assign", &["I, I", "N, N", "S, S"]),
+    ("callmethod", &["P, X, P"]),
     ("clone", &["S, S"]),
     ("cmp_num", &["I, P, P"]),
     ("cmp_str", &["I, P, P"]),
@@ -117,19 +118,21 @@ fn derived(name: &str) -> &'static [&'static str] {
 
 /// Whether `name` is an op of Parrot's that the VM does not have yet.
 pub(crate) fn is_missing(name: &str) -> bool {
-    MISSING.split(' ').any(|each| each == without_suffixes(name))
+    !is_op(name) && MISSING.split(' ').any(|each| each == without_suffixes(name))
 }
 
 /// Which operand of the op `name` is a label or a static rather than a value, and which of the two.
 pub(crate) fn symbolic_operand(name: &str) -> Option<(usize, Kind)> {
     let entry = ENTRIES.get(name).or_else(|| ENTRIES.get(base_name(name)?))?;
-    match entry.rows.first() {
-        Some(op) => op.info().operands().enumerate().find_map(|(at, kind)| match kind {
+    let in_row = |op: &Op| {
+        op.info().operands().enumerate().find_map(|(at, kind)| match kind {
             Kind::Label | Kind::Address => Some((at, Kind::Label)),
             _ => (kind == Kind::Static).then_some((at, kind)),
-        }),
-        None => Some((entry.derived[0].split(", ").position(|kind| kind == "LABEL")?, Kind::Label)),
-    }
+        })
+    };
+    let in_form = |form: &&str| form.split(", ").position(|kind| kind == "LABEL");
+    let derived = || Some((entry.derived.iter().find_map(in_form)?, Kind::Label));
+    entry.rows.iter().find_map(in_row).or_else(derived)
 }
 
 /// Whether [`SubBuilder::emit_named`](crate::SubBuilder::emit_named) knows `name`.
@@ -163,12 +166,16 @@ pub fn forms(name: &str) -> Vec<String> {
     let mut forms = Vec::new();
     for info in rows(name).iter().map(|op| op.info()) {
         forms.push(list(info.operands()));
-        if IN_PLACE.contains(&name) && info.outcome == Outcome::Writes(info.inputs[0]) {
+        if IN_PLACE.contains(&name)
+            && info.inputs.first().is_some_and(|&first| info.outcome == Outcome::Writes(first))
+        {
             let shorter = list(info.inputs.iter().copied());
             forms.extend((info.inputs[0] != Kind::P).then_some(shorter));
         }
     }
     forms.extend(derived(name).iter().map(|&form| form.to_owned()));
+    let mut seen = foldhash::HashSet::default();
+    forms.retain(|form| seen.insert(form.clone()));
     forms.iter().map(|form| format!("{name} {form}").trim_end().to_owned()).collect()
 }
 

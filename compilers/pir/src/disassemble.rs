@@ -13,7 +13,7 @@ use pct_bytecode::{
 
 use crate::Dialect;
 use crate::directory::{Directory, has_invocant};
-use crate::lower::bits::{MANY, NAMED, OPT_FLAG, OPTIONAL};
+use crate::lower::bits::{CALL_SIG, MANY, NAMED, OPT_FLAG, OPTIONAL};
 use crate::select::first_row;
 use crate::syntax::tree::Text;
 use crate::syntax::{is_name, quote};
@@ -53,6 +53,7 @@ pub fn disassemble(unit: &Unit, dialect: Dialect) -> String {
         file: None,
         line: None,
         column: 0,
+        annotations: 0,
     };
     for each in &unit.statics {
         let _ = writeln!(
@@ -85,6 +86,7 @@ struct Printer<'a> {
     file: Option<u32>,
     line: Option<u32>,
     column: u32,
+    annotations: u32,
 }
 
 impl Printer<'_> {
@@ -112,6 +114,7 @@ impl Printer<'_> {
             ("immediate", set.immediate),
             ("postcomp", set.postcomp),
             ("anon", set.anon),
+            ("lex", set.lex),
         ];
         flags.extend(switches.iter().filter(|flag| flag.1).flat_map(|flag| [" :", flag.0]));
         let quoted = |name: &Option<String>| name.as_deref().map(quote);
@@ -120,6 +123,12 @@ impl Printer<'_> {
             ("vtable", quoted(&header.vtable)),
             ("nsentry", quoted(&header.nsentry)),
             ("subid", quoted(&header.subid)),
+            ("instanceof", quoted(&header.instance_of)),
+            (
+                "tag",
+                Some(commas(header.tags.iter().map(|tag| quote(&**tag))))
+                    .filter(|tags| !tags.is_empty()),
+            ),
             ("outer", header.outer.map(|outer| self.sub_reference(outer))),
             (
                 "multi",
@@ -151,6 +160,14 @@ impl Printer<'_> {
             }
         }
         self.declare_parameters(header, &body.parameters);
+        // These registers stand in no instruction, since the code has its own loads and stores.
+        for (number, lexical) in (0..).zip(&header.lexicals) {
+            let index = body.registers[lexical.bank as usize] + number;
+            let register = self.register(Register { bank: lexical.bank, index });
+            for name in lexical.names() {
+                self.line(&format!(".lex {}, {register}", quote(name)));
+            }
+        }
         for index in constants {
             self.line(&format!(
                 ".const \"Sub\" {} = {}",
@@ -164,7 +181,10 @@ impl Printer<'_> {
                 let _ = writeln!(self.out, "L{index}:");
             }
             self.annotate(instruction.position);
-            if instruction.op.passes_values() {
+            if instruction.op == Op::GetResults {
+                let results = commas(instruction.results.iter().map(|each| self.parameter(each)));
+                self.line(&format!(".get_results ({results})"));
+            } else if instruction.op.passes_values() {
                 self.call(instruction);
             } else {
                 self.line(&self.instruction(instruction));
@@ -195,7 +215,17 @@ impl Printer<'_> {
         }
     }
 
-    fn annotate(&mut self, Position { file, line, column, .. }: Position) {
+    fn annotate(&mut self, Position { file, line, column, annotations }: Position) {
+        let set = |number: u32| {
+            number.checked_sub(1).map_or(&[][..], |at| &self.unit.annotations[at as usize])
+        };
+        let (before, now) = (set(self.annotations), set(annotations));
+        self.annotations = annotations;
+        for entry @ (key, value) in now {
+            if !before.contains(entry) && !matches!(key.as_str(), "file" | "line" | "column") {
+                self.line(&format!(".annotate {}, {}", quote(&**key), self.operand(value)));
+            }
+        }
         if line != 0 && self.file.replace(file) != Some(file) {
             self.line(&format!(
                 ".annotate \"file\", {}",
@@ -286,7 +316,7 @@ impl Printer<'_> {
         let is_plain = |operand: &Operand| {
             !matches!(operand, Operand::Path(_)) && operand.bank() >= Some(Bank::S)
         };
-        if !self.is_pir || !operands.iter().all(is_plain) {
+        if !self.is_pir || matches!(op, Op::Invoke | Op::Yield) || !operands.iter().all(is_plain) {
             return self.call_sequence(instruction);
         }
         let written =
@@ -336,14 +366,14 @@ impl Printer<'_> {
     fn call_sequence(&mut self, instruction: &Instruction) {
         let Instruction { op, operands, arguments, results, .. } = instruction;
         let mut passed = Vec::new();
-        if let [invocant, _] = &operands[..] {
+        if let (Op::CallMethod | Op::TailCallMethod, [invocant, _]) = (op, &operands[..]) {
             passed.push((0, self.operand(invocant)));
         }
         for Argument { value, passing } in arguments {
             let bits = match passing {
                 Passing::Positional => 0,
                 Passing::Flat => MANY,
-                Passing::CallSig => 0x1000,
+                Passing::CallSig => CALL_SIG,
                 Passing::FlatNamed => MANY | NAMED,
                 Passing::Named(name) => {
                     passed.push((NAMED, self.operand(name)));
@@ -353,12 +383,14 @@ impl Printer<'_> {
             passed.push((bits, self.operand(value)));
         }
         if !passed.is_empty() {
-            self.line(&signed(if *op == Op::Return { "set_returns" } else { "set_args" }, &passed));
+            let returns = matches!(op, Op::Return | Op::Yield);
+            self.line(&signed(if returns { "set_returns" } else { "set_args" }, &passed));
         }
         let operands = commas(operands.iter().map(|operand| self.operand(operand)));
         self.line(format!("{} {operands}", op.info().name).trim_end());
         if !results.is_empty() {
-            self.line(&self.signed_parameters("get_results", results));
+            let op = if *op == Op::Yield { "get_params" } else { "get_results" };
+            self.line(&self.signed_parameters(op, results));
         }
     }
 
@@ -373,7 +405,7 @@ impl Printer<'_> {
                 Binding::Optional | Binding::OptionalNamed(_) => OPTIONAL,
                 Binding::Flag => OPT_FLAG,
                 Binding::Slurpy => MANY,
-                Binding::CallSig => 0x1000,
+                Binding::CallSig => CALL_SIG,
                 Binding::SlurpyNamed => MANY | NAMED,
             };
             received.push((bits, self.register(*register)));

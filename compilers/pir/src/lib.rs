@@ -14,6 +14,7 @@ mod catalog;
 mod classic;
 mod directory;
 mod disassemble;
+mod edit;
 mod lower;
 mod outline;
 mod positions;
@@ -25,7 +26,7 @@ mod syntax;
 use std::path::PathBuf;
 
 use bumpalo::Bump;
-use pct_bytecode::{Sub, Unit, verify};
+use pct_bytecode::{Unit, verify};
 use pct_source::{Diagnostics, FileId, Sources, error};
 
 pub use crate::allocate::allocate;
@@ -75,14 +76,12 @@ pub fn assemble(
     problems.check()?;
     let outline = outline::outline(statements, sources, options.dialect, &mut problems);
     let mut shared = lower::Shared::new(&outline);
-    let lowered: Vec<_> =
+    let subs =
         (0..outline.drafts.len()).filter_map(|index| shared.lower(index, &mut problems)).collect();
     problems.check()?;
 
-    let mut unit = Unit { files: outline.files, statics: outline.statics, ..Unit::default() };
-    for (header, (body, outer)) in outline.headers.into_iter().zip(lowered) {
-        unit.subs.push(Sub { header: pct_bytecode::SubHeader { outer, ..header }, body });
-    }
+    let (files, statics, annotations) = (outline.files, outline.statics, outline.annotations);
+    let mut unit = Unit { files, statics, annotations, subs };
     allocate(&mut unit);
     for (sub, draft) in unit.subs.iter().zip(&outline.drafts) {
         if let Err(fault) = verify(&unit, &sub.body) {

@@ -3,15 +3,28 @@
 //! This comes before any code is made, so that code can name a sub or a static declared below it.
 
 use foldhash::{HashMap, HashSet};
-use pct_bytecode::{Outcome, Position, SourceFile, Static, SubHeader};
+use pct_bytecode::{Operand, Outcome, Position, SourceFile, Static, SubHeader};
 use pct_source::{Diagnostic, Sources, Span, error, note_at};
 
 use crate::positions::Positions;
 use crate::syntax::tree::{Atom, Expression, Flag, Item, Kind, Statement, Value, Word};
-use crate::{Dialect, Problems, bank_named, catalog, classic, register_bank, unsupported};
+use crate::{Dialect, Problems, bank_named, catalog, classic, register_bank};
 
-const OP_LIBRARIES: &[&str] =
-    &["bit_ops", "debug_ops", "io_ops", "math_ops", "obscure_ops", "sys_ops", "trans_ops"];
+/// Parrot's libraries of ops and of PMCs. Here they are built in.
+const LIBRARIES: &[&str] = &[
+    "bit_ops",
+    "debug_ops",
+    "io_ops",
+    "math_ops",
+    "obscure_ops",
+    "sys_ops",
+    "trans_ops",
+    "dynlexpad",
+    "file",
+    "gziphandle",
+    "os",
+    "rational",
+];
 
 /// A sub before its code is made.
 pub(crate) struct Draft<'a> {
@@ -33,6 +46,7 @@ pub(crate) struct Outline<'a> {
     pub statics: Vec<Static>,
     pub static_numbers: HashMap<&'a str, u32>,
     pub files: Vec<SourceFile>,
+    pub annotations: Vec<Vec<(String, Operand)>>,
 }
 
 pub(crate) fn outline<'a>(
@@ -61,7 +75,8 @@ pub(crate) fn outline<'a>(
     if let Some(open) = sorter.open_sub() {
         problems.push(error(open, "this sub never ends", "expected `.end` below"));
     }
-    Outline { files: sorter.positions.files, ..sorter.outline }
+    let Positions { files, annotations, .. } = sorter.positions;
+    Outline { files, annotations, ..sorter.outline }
 }
 
 struct Sorter<'a> {
@@ -211,13 +226,11 @@ impl<'a> Sorter<'a> {
             }
             ("loadlib", [library]) => {
                 let library = library.text().ok_or_else(|| wrong("expected a library's name"))?;
-                if !OP_LIBRARIES.contains(&library) {
-                    let expected = format!("expected one of {}", OP_LIBRARIES.join(", "));
-                    return Err(unsupported(
-                        span,
-                        format!("loading the library `{library}`"),
-                        expected,
-                    ));
+                if !LIBRARIES.contains(&library) {
+                    let message =
+                        format!("the loadlib directive could not find library `{library}'");
+                    let expected = format!("expected one of {}", LIBRARIES.join(", "));
+                    return Err(error(span, message, expected));
                 }
             }
             ("loadlib", _) => return Err(wrong("expected a library's name")),
@@ -256,6 +269,7 @@ impl<'a> Sorter<'a> {
             "anon",
             "immediate",
             "init",
+            "instanceof",
             "lex",
             "load",
             "main",
@@ -284,8 +298,7 @@ impl<'a> Sorter<'a> {
             ("immediate", []) => header.flags.immediate = true,
             ("postcomp", []) => header.flags.postcomp = true,
             ("anon", []) => header.flags.anon = true,
-            // It asks for room for lexicals, and a sub that has none needs none.
-            ("lex", []) => {}
+            ("lex", []) => header.flags.lex = true,
             ("method", _) => header.method = given_name()?,
             ("vtable", _) => header.vtable = given_name()?,
             ("nsentry", _) => header.nsentry = given_name()?,
@@ -302,19 +315,12 @@ impl<'a> Sorter<'a> {
                     match tag.text() {
                         Some("load") => header.flags.load = true,
                         Some("init") => header.flags.init = true,
-                        _ => {
-                            return Err(unsupported(
-                                tag.span(),
-                                "this tag",
-                                "expected 'load' or 'init'",
-                            ));
-                        }
+                        Some(tag) => header.tags.push(tag.to_owned()),
+                        None => return Err(wrong("expected tags in quotes")),
                     }
                 }
             }
-            ("instanceof", _) => {
-                return Err(unsupported(span, "`:instanceof`", "expected another flag"));
-            }
+            ("instanceof", _) => header.instance_of = given_name()?,
             (known, _) if FLAGS.contains(&known) => return Err(wrong("expected none")),
             _ => {
                 let hint = catalog::nearest(&name, FLAGS.iter().copied());

@@ -1,10 +1,13 @@
 //! Gives each statement its position: where it stands, unless a directive says otherwise.
 
 use foldhash::HashMap;
-use pct_bytecode::{Position, SourceFile};
+use pct_bytecode::{Operand, Position, SourceFile};
 use pct_source::{Diagnostic, FileId, Sources, Span, error};
 
 use crate::syntax::tree::{Atom, Item};
+
+/// How many different keys `.annotate` may use in one file.
+const MAX_KEYS: usize = 64;
 
 /// A file of the unit: one that was read, or one that only a directive names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -29,6 +32,11 @@ pub(crate) struct Positions<'a> {
     file: Option<&'a str>,
     line: Option<u32>,
     column: u32,
+    /// The sets of annotations that statements have had, the one in effect, and its number if it
+    /// is among them.
+    pub annotations: Vec<Vec<(String, Operand)>>,
+    in_effect: Vec<(String, Operand)>,
+    number: Option<u32>,
 }
 
 impl<'a> Positions<'a> {
@@ -41,10 +49,17 @@ impl<'a> Positions<'a> {
             file: None,
             line: None,
             column: 0,
+            annotations: Vec::new(),
+            in_effect: Vec::new(),
+            number: Some(0),
         }
     }
 
     pub fn of(&mut self, span: Span) -> Position {
+        let annotations = *self.number.get_or_insert_with(|| {
+            self.annotations.push(self.in_effect.clone());
+            self.annotations.len() as u32
+        });
         let own_name = self.sources.name(span.file);
         let (file, line, column) = if let Some(line) = self.line {
             (File::Named(self.file.unwrap_or(own_name)), line, self.column)
@@ -59,7 +74,7 @@ impl<'a> Positions<'a> {
             }
         };
         if line == 0 {
-            return Position::default();
+            return Position { annotations, ..Position::default() };
         }
         let file = *self.numbers.entry(file).or_insert_with(|| {
             let (name, text) = match file {
@@ -69,7 +84,30 @@ impl<'a> Positions<'a> {
             self.files.push(SourceFile { name: name.to_owned(), text });
             self.files.len() as u32 - 1
         });
-        Position { file, line, column, annotations: 0 }
+        Position { file, line, column, annotations }
+    }
+
+    fn annotate(&mut self, key: &str, item: &Item<'a>) -> Result<(), Diagnostic> {
+        let span = item.value.span();
+        let value = match item.value.atom() {
+            Some(Atom::Int(value)) => Operand::Int(value),
+            Some(Atom::Num(value)) => Operand::Num(value),
+            Some(Atom::Str(text)) => Operand::Str(text.into()),
+            _ => {
+                return Err(error(span, "this is not a constant", "expected a number or a string"));
+            }
+        };
+        match self.in_effect.iter().position(|entry| entry.0 == key) {
+            Some(at) if self.in_effect[at].1 == value => return Ok(()),
+            Some(at) => self.in_effect[at].1 = value,
+            None if self.in_effect.len() < MAX_KEYS => self.in_effect.push((key.to_owned(), value)),
+            None => {
+                let expected = format!("expected at most {MAX_KEYS} in a file");
+                return Err(error(span, "there are too many annotation keys", expected));
+            }
+        }
+        self.number = None;
+        Ok(())
     }
 
     /// Acts on `.annotate`, `.line` or `.file`.
@@ -94,12 +132,15 @@ impl<'a> Positions<'a> {
             _ => Err(error(item.value.span(), "this is not a string", "expected text in quotes")),
         };
         match (name, items) {
-            ("annotate", [key, value]) => match text(key)? {
-                "file" => self.file = Some(text(value)?),
-                "line" => self.line = Some(number(value)?),
-                "column" => self.column = number(value)?,
-                _ => {}
-            },
+            ("annotate", [key, value]) => {
+                self.annotate(text(key)?, value)?;
+                match text(key)? {
+                    "file" => self.file = text(value).ok(),
+                    "line" => self.line = number(value).ok(),
+                    "column" => self.column = number(value).unwrap_or(0),
+                    _ => {}
+                }
+            }
             ("annotate", _) => return Err(wrong("expected a key and a value")),
             ("file", [file]) => {
                 self.renumberings.entry(span.file).or_default().name = Some(text(file)?)

@@ -89,7 +89,8 @@ impl SubBuilder {
                 Term::Plain(operand) => operands.push(operand),
                 Term::Keyed(aggregate, path) => {
                     keys.push(operands.len() + 1);
-                    operands.extend(self.walk_keys(aggregate, path));
+                    let is_written = name == "set" && operands.is_empty();
+                    operands.extend(self.walk_keys(aggregate, path, is_written));
                 }
             }
         }
@@ -117,16 +118,46 @@ impl SubBuilder {
         Operand::Register(self.register(bank))
     }
 
-    /// Reads through every key but the last, and gives the aggregate reached and that last key.
-    fn walk_keys(&mut self, mut aggregate: Operand, mut path: Vec<Operand>) -> Vec<Operand> {
+    /// The operand for `[a; b]`: a constant if the parts are constant strings, or else a new Key.
+    pub(crate) fn key(&mut self, parts: Vec<Operand>) -> Operand {
+        let literal = |part: &Operand| match part {
+            Operand::Str(literal) => Some(literal.clone()),
+            _ => None,
+        };
+        if let Some(path) = parts.iter().map(literal).collect() {
+            return Operand::Path(path);
+        }
+        let mut head: Option<Operand> = None;
+        for part in parts {
+            let link = self.temporary(Bank::P);
+            self.emit(Op::New, [link.clone(), Operand::Str("Key".into())]);
+            let op = if part.bank() == Some(Bank::P) { Op::Assign } else { Op::SetValue };
+            self.emit(op, [link.clone(), part]);
+            match &head {
+                Some(head) => self.emit(Op::Push, [head.clone(), link]),
+                None => head = Some(link),
+            }
+        }
+        head.unwrap_or(Operand::Path(Vec::new()))
+    }
+
+    /// Goes through every key but the last, and gives the aggregate reached and that last key.
+    /// On the way to an element that `is_written`, missing aggregates are made.
+    fn walk_keys(
+        &mut self,
+        mut aggregate: Operand,
+        mut path: Vec<Operand>,
+        is_written: bool,
+    ) -> Vec<Operand> {
+        let step = rows("descend").first().filter(|_| is_written).map_or(Op::GetKeyed, |&op| op);
         let last = path.pop();
         for key in path {
             let inner = self.temporary(Bank::P);
             let operands = [inner.clone(), aggregate.clone(), key];
-            if !Op::GetKeyed.info().accepts(&operands) {
+            if !step.info().accepts(&operands) {
                 return vec![aggregate];
             }
-            self.emit(Op::GetKeyed, operands);
+            self.emit(step, operands);
             aggregate = inner;
         }
         std::iter::once(aggregate).chain(last).collect()

@@ -5,7 +5,7 @@
 //! places, which costs room in the frame and keeps the time linear.
 
 use pct_bytecode::flow::Flow;
-use pct_bytecode::{Body, Op, Operand, Outcome};
+use pct_bytecode::{Body, Effect, Op, Operand, Outcome};
 
 use super::moved;
 
@@ -37,7 +37,11 @@ impl Lives {
     pub fn of(body: &Body) -> Self {
         let is_small = body.register_count() * body.code.len() <= MAX_EXACT_WORK;
         let rough = (!is_small).then(|| Self::rough(body)).filter(|rough| rough.1 > MAX_EXACT_WORK);
-        rough.map_or_else(|| Self::exact(body), |rough| rough.0)
+        let mut this = rough.map_or_else(|| Self::exact(body), |rough| rough.0);
+        if body.code.iter().any(|each| each.op.captures_label()) {
+            this.lives.iter_mut().for_each(|life| life.keeps_place = true);
+        }
+        this
     }
 
     fn of_parameters(body: &Body) -> Self {
@@ -171,7 +175,7 @@ impl Lives {
 
 /// Whether other code runs before the op is done.
 fn calls(op: Op) -> bool {
-    op.receives_values() || op == Op::LoadBytecode
+    op.info().effect == Effect::Control && op.info().outcome != Outcome::Leaves
 }
 
 /// The state of a backward walk.

@@ -3,7 +3,8 @@
 //! A register lives from the first to the last point, in the order of the code, at which it holds
 //! something that matters. Registers whose lives do not meet share a place in the frame. One that
 //! lives across a call keeps its place to itself, because a continuation can come back through that
-//! call at any later time and must find the variable's latest value.
+//! call at any later time and must find the variable's latest value. In a sub that sets a
+//! handler or a continuation at a label, any op may lead there, so nothing is shared at all.
 //!
 //! Places are handed out in the order in which lives begin, so the result does not depend on how
 //! the registers were numbered, and allocating twice gives the same code as allocating once.
@@ -16,6 +17,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use pct_bytecode::{Body, Instruction, Op, Operand, Passing, Register, Unit};
 
 use self::lives::{Life, Lives, Point};
+use crate::edit;
 
 /// Removing a move can expose another. Real code settles in three rounds or fewer.
 const MAX_ROUNDS: usize = 12;
@@ -127,18 +129,5 @@ fn assign(body: &mut Body, Lives { lives, .. }: &Lives) {
 
 /// Drops the moves of a register to itself. Says whether there were any.
 fn remove_idle_moves(body: &mut Body) -> bool {
-    let is_idle =
-        |instruction: &Instruction| moved(instruction).is_some_and(|(to, from)| to == from);
-    let idle: Vec<u32> =
-        (0..).zip(&body.code).filter(|each| is_idle(each.1)).map(|each| each.0).collect();
-    if idle.is_empty() {
-        return false;
-    }
-    body.code.retain(|instruction| !is_idle(instruction));
-    for instruction in &mut body.code {
-        if let Some(Operand::Label(target)) = instruction.operands.last_mut() {
-            *target -= idle.partition_point(|index| index < target) as u32;
-        }
-    }
-    true
+    edit::remove(body, |_, instruction| moved(instruction).is_some_and(|(to, from)| to == from))
 }

@@ -38,6 +38,14 @@ impl<'a> Lowering<'_, 'a> {
         })
     }
 
+    pub(super) fn yield_values(&mut self, items: &[Item<'a>], span: Span) -> Lowered {
+        let values = self.arguments(items)?;
+        self.emit(span, |builder| {
+            builder.emit_call(Op::Yield, [], values, Vec::new());
+            Ok(())
+        })
+    }
+
     /// A variable's value, a sub of this file, or else a sub that is looked up by name when called.
     pub(super) fn callee(&mut self, callee: &Value<'a>) -> Lowered<Operand> {
         let span = callee.span;

@@ -18,16 +18,21 @@ pub(crate) mod bits {
     pub const OPT_FLAG: u32 = 0x100;
     /// `:named`. Without `MANY`, this operand is the name and the next one is the value.
     pub const NAMED: u32 = 0x200;
+    /// `:invocant`, which changes nothing.
+    pub const INVOCANT: u32 = 0x800;
+    pub const CALL_SIG: u32 = 0x1000;
 }
 
-use self::bits::{IGNORED, MANY, NAMED, OPT_FLAG, OPTIONAL};
+use self::bits::{CALL_SIG, IGNORED, INVOCANT, MANY, NAMED, OPT_FLAG, OPTIONAL};
 
-const ARGUMENT_FLAGS: &[(&str, u32)] = &[("flat", MANY), ("named", NAMED)];
+const ARGUMENT_FLAGS: &[(&str, u32)] = &[("flat", MANY), ("named", NAMED), ("call_sig", CALL_SIG)];
 const PARAMETER_FLAGS: &[(&str, u32)] = &[
     ("slurpy", MANY),
     ("named", NAMED),
     ("optional", OPTIONAL),
     ("opt_flag", OPT_FLAG),
+    ("call_sig", CALL_SIG),
+    ("invocant", 0),
     ("unique_reg", 0),
 ];
 
@@ -47,9 +52,7 @@ fn from_flags<'e, 'a>(item: &'e Item<'a>, allowed: &[(&str, u32)]) -> Lowered<Ma
                 allowed.iter().filter(|entry| entry.1 != 0).map(|entry| entry.0).collect();
             let expected = format!("expected one of :{}", names.join(", :"));
             return Err(match text {
-                "call_sig" | "lookahead" | "invocant" => {
-                    unsupported(span, format!("`:{text}`"), expected)
-                }
+                "lookahead" => unsupported(span, format!("`:{text}`"), expected),
                 _ => error(span, format!("the flag `:{text}` cannot stand here"), expected),
             });
         };
@@ -89,13 +92,13 @@ fn from_signature<'e, 'a>(operands: &'e [Expression<'a>]) -> Lowered<Vec<Marked<
         );
         return Err(error(span, "the signature does not fit the operands", expected));
     }
-    if let Some(number) =
-        numbers.iter().find(|&number| number & !(IGNORED | MANY | OPTIONAL | OPT_FLAG | NAMED) != 0)
-    {
-        let expected = "expected a sum of 0x20, 0x80, 0x100 and 0x200";
+    if let Some(number) = numbers.iter().find(|&number| {
+        number & !(IGNORED | MANY | OPTIONAL | OPT_FLAG | NAMED | INVOCANT | CALL_SIG) != 0
+    }) {
+        let expected = "expected a sum of 0x20, 0x80, 0x100, 0x200 and 0x1000";
         return Err(unsupported(span, format!("{number:#x} in a signature"), expected));
     }
-    let mut pairs = values.iter().zip(numbers.iter().map(|number| number & !IGNORED));
+    let mut pairs = values.iter().zip(numbers.iter().map(|number| number & !(IGNORED | INVOCANT)));
     let mut marked = Vec::new();
     while let Some((value, bits)) = pairs.next() {
         marked.push(if bits & (NAMED | MANY) == NAMED {
@@ -156,10 +159,13 @@ impl<'a> Lowering<'_, 'a> {
         let (value, span) = (self.operand(marked.value)?, marked.value.span());
         if marked.bits & MANY != 0 {
             require(&value, Bank::P, span, "a flattened value")?;
+        } else if marked.bits & CALL_SIG != 0 {
+            require(&value, Bank::P, span, "a `:call_sig` value")?;
         }
         let passing = match (marked.bits, marked.name) {
             (0, None) => Passing::Positional,
             (MANY, None) => Passing::Flat,
+            (CALL_SIG, None) => Passing::CallSig,
             (bits, None) if bits == MANY | NAMED => Passing::FlatNamed,
             (NAMED, None) => Passing::Named(Operand::Str(own_name(marked)?)),
             (NAMED, Some(written)) => {
@@ -181,6 +187,8 @@ impl<'a> Lowering<'_, 'a> {
         let (operand, span) = (Operand::Register(register), marked.value.span());
         if marked.bits & MANY != 0 {
             require(&operand, Bank::P, span, "a slurpy variable")?;
+        } else if marked.bits & CALL_SIG != 0 {
+            require(&operand, Bank::P, span, "a `:call_sig` variable")?;
         } else if marked.bits & OPT_FLAG != 0 {
             require(&operand, Bank::I, span, "an `:opt_flag` variable")?;
         }
@@ -192,6 +200,7 @@ impl<'a> Lowering<'_, 'a> {
             OPTIONAL => Binding::Optional,
             OPT_FLAG => Binding::Flag,
             MANY => Binding::Slurpy,
+            CALL_SIG => Binding::CallSig,
             NAMED => Binding::Named(name()?),
             _ if bits == NAMED | OPTIONAL => Binding::OptionalNamed(name()?),
             _ if bits == NAMED | MANY && marked.name.is_none() => Binding::SlurpyNamed,

@@ -4,14 +4,18 @@
 //! compilers that build in memory share one op selection.
 
 mod calls;
+mod constants;
 mod flags;
+mod lexicals;
 mod names;
 mod sequence;
 
 use foldhash::{HashMap, HashSet};
-use pct_bytecode::{Bank, Binding, Body, Kind as OperandKind, Op, Operand, SubHeader};
+use pct_bytecode::{Bank, Binding, Kind as OperandKind, Op, Operand, Sub, SubHeader};
 use pct_source::{Diagnostic, Span, error};
 
+use self::constants::PmcConstant;
+use self::lexicals::Lexicals;
 use self::names::LabelState;
 use self::sequence::Sequence;
 use crate::directory::{Directory, has_invocant};
@@ -28,16 +32,22 @@ pub(crate) struct Shared<'a> {
     outline: &'a Outline<'a>,
     directory: Directory<'a>,
     constants: HashMap<&'a str, Operand>,
+    pmc_constants: HashMap<&'a str, PmcConstant>,
 }
 
 impl<'a> Shared<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Self {
         let directory = Directory::new(outline.headers.iter());
-        Self { outline, directory, constants: HashMap::default() }
+        Self {
+            outline,
+            directory,
+            constants: HashMap::default(),
+            pmc_constants: HashMap::default(),
+        }
     }
 
-    /// The code of the sub at `index`, and its `:outer`. After a problem there is neither.
-    pub fn lower(&mut self, index: usize, problems: &mut Problems) -> Option<(Body, Option<u32>)> {
+    /// The sub at `index`, unless there has been a problem.
+    pub fn lower(&mut self, index: usize, problems: &mut Problems) -> Option<Sub> {
         if problems.is_full() {
             return None;
         }
@@ -50,6 +60,8 @@ impl<'a> Shared<'a> {
             variables: HashMap::default(),
             labels: HashMap::default(),
             assigned: None,
+            defined_labels: None,
+            lexicals: Lexicals::default(),
             sequence: Sequence::default(),
         };
         lowering.run(header, problems)
@@ -66,17 +78,24 @@ struct Lowering<'s, 'a> {
     labels: HashMap<&'a str, LabelState>,
     /// The names on the left of an `=`, once something has asked.
     assigned: Option<HashSet<&'a str>>,
+    /// The labels that the sub defines anywhere, once something has asked.
+    defined_labels: Option<HashSet<&'a str>>,
+    lexicals: Lexicals,
     sequence: Sequence<'a>,
 }
 
 impl<'a> Lowering<'_, 'a> {
-    fn run(mut self, header: &SubHeader, problems: &mut Problems) -> Option<(Body, Option<u32>)> {
+    fn run(mut self, header: &SubHeader, problems: &mut Problems) -> Option<Sub> {
         let draft = self.draft;
+        // After a yield, `get_params` receives what the next call passes.
         let fetches_parameters = || {
-            draft
-                .lines
-                .iter()
-                .any(|line| matches!(&line.0.kind, Kind::Op(op, _) if op.text == "get_params"))
+            let mut names = draft.lines.iter().filter_map(|line| match &line.0.kind {
+                Kind::Op(op, _) => Some(op.text),
+                Kind::Directive(name, _) => Some(*name),
+                _ => None,
+            });
+            names.find(|name| matches!(*name, "get_params" | "yield" | "end_yield"))
+                == Some("get_params")
         };
         if draft.needs_end && has_invocant(header) && !fetches_parameters() {
             let invocant = self.builder.parameter(Bank::P, Binding::Required);
@@ -96,7 +115,14 @@ impl<'a> Lowering<'_, 'a> {
         self.check_labels(problems);
         problems.keep(self.check_sequence());
         self.builder.set_position(draft.end);
-        problems.is_empty().then(|| (self.builder.finish(), outer))
+        if !problems.is_empty() {
+            return None;
+        }
+        let mut body = self.builder.finish();
+        self.lexicals.connect(&mut body);
+        let mut header = SubHeader { outer, lexicals: self.lexicals.declared, ..header.clone() };
+        header.flags.coroutine = body.code.iter().any(|each| each.op == Op::Yield);
+        Some(Sub { header, body })
     }
 
     fn statement(&mut self, statement: &'a Statement<'a>, next: Option<&Statement<'a>>) -> Lowered {
@@ -111,6 +137,13 @@ impl<'a> Lowering<'_, 'a> {
             Kind::Local(kind, names) => self.declare_locals(*kind, names),
             Kind::Param(kind, item) => self.declare_parameter(*kind, item),
             Kind::Const(constant) => self.declare_constant(constant),
+            Kind::Directive("lex", items) => self.declare_lexical(items, span),
+            Kind::Directive("yield", items) => self.yield_values(items, span),
+            Kind::Directive("get_results", items) => {
+                let results = self.results(items)?;
+                self.receive_resumption(results);
+                Ok(())
+            }
             Kind::Directive(name, items) => self.call_directive(name, items, span),
             Kind::Sub { .. } | Kind::Static(..) => unreachable!("the outline takes these"),
         }
@@ -154,6 +187,7 @@ impl<'a> Lowering<'_, 'a> {
         self.emit(op.span, |builder| {
             builder.emit_named(name, terms).map_err(|fault| explain(fault, op.span))
         })?;
+        self.note_capture();
         self.check_static(op.span)
     }
 
@@ -166,11 +200,9 @@ impl<'a> Lowering<'_, 'a> {
                 (Some((place, OperandKind::Static)), _) if at == place => {
                     self.static_named(operand)?.into()
                 }
-                // A name in the label's place is a label, unless more operands follow than fit.
                 (Some((place, OperandKind::Label)), Some(Atom::Name(text)))
                     if at >= place
-                        && (at + 1 == operands.len()
-                            || self.lookup(Word { text, span }).is_none()) =>
+                        && self.is_label(Word { text, span }, at + 1 == operands.len()) =>
                 {
                     self.use_label(Word { text, span }).into()
                 }

@@ -4,8 +4,8 @@ use pct_bytecode::{Bank, Literal, Operand, Parameter, Register};
 use pct_source::{Diagnostic, Span, error, note_at};
 
 use super::{Lowered, Lowering};
-use crate::syntax::tree::{Atom, Const, Expression, Item, Kind, Value, Word};
-use crate::{Label, Problems, Term, bank_named, catalog, classic, register_bank, unsupported};
+use crate::syntax::tree::{Atom, Expression, Item, Kind, Value, Word};
+use crate::{Label, Problems, Term, bank_named, catalog, register_bank};
 
 pub(super) struct LabelState {
     label: Label,
@@ -39,6 +39,11 @@ impl<'a> Lowering<'_, 'a> {
         if let Some(known) = local.or_else(|| self.shared.constants.get(name.text)) {
             return Some(known.clone());
         }
+        if let Some(constant) = self.shared.pmc_constants.get(name.text).cloned() {
+            let register = self.builder.register(Bank::P);
+            constant.build(&mut self.builder, register);
+            return Some(Operand::Register(register));
+        }
         if name.text.starts_with('$') && !self.draft.needs_end {
             return None;
         }
@@ -70,15 +75,8 @@ impl<'a> Lowering<'_, 'a> {
         Ok(match expression {
             Expression::Value(value) => self.value(value)?.into(),
             Expression::Path(parts, _) => {
-                let parts = parts.iter().map(|part| match self.value(part)? {
-                    Operand::Str(literal) => Ok(literal),
-                    _ => Err(unsupported(
-                        part.span,
-                        "a path that holds this",
-                        "expected a string constant",
-                    )),
-                });
-                Operand::Path(parts.collect::<Lowered<_>>()?).into()
+                let parts = parts.iter().map(|part| self.value(part)).collect::<Lowered<_>>()?;
+                self.builder.key(parts).into()
             }
             Expression::Keyed(aggregate, keys) if keys.is_empty() => {
                 return Err(error(
@@ -151,7 +149,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     /// Gives `name` a register. Declaring it again with the same type changes nothing.
-    fn declare(&mut self, name: Word<'a>, bank: Bank) -> Lowered<Register> {
+    pub(super) fn declare(&mut self, name: Word<'a>, bank: Bank) -> Lowered<Register> {
         let Some((earlier, span)) = self.variables.get(name.text) else {
             if name.text.starts_with('$') && register_bank(name.text) != Some(bank) {
                 let message = format!("`{}` cannot have the type {}", name.text, bank.type_name());
@@ -188,6 +186,12 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn declare_parameter(&mut self, kind: Word<'a>, item: &Item<'a>) -> Lowered {
+        if let Some(resumption) = self.open_yield() {
+            let (_, register) = self.declare_item(kind, item)?;
+            let binding = self.binding(register, item)?;
+            self.receive(resumption, vec![Parameter { register, binding }]);
+            return Ok(());
+        }
         let earlier =
             item.value.text().and_then(|name| self.variables.get(name)).map(|earlier| earlier.1);
         let (name, register) = self.declare_item(kind, item)?;
@@ -206,60 +210,7 @@ impl<'a> Lowering<'_, 'a> {
         Ok(())
     }
 
-    pub(super) fn declare_constant(&mut self, constant: &Const<'a>) -> Lowered {
-        let Const { kind, name, value, is_global } = *constant;
-        let operand = match (kind.atom, kind.text()) {
-            (_, Some("Sub")) => Operand::Sub(self.sub_named(&value)?),
-            (Atom::Name(text), _) if !classic::is_pmc_type(text) => {
-                let bank = bank_named(Word { text, span: kind.span })?;
-                match (bank, self.value(&value)?) {
-                    (Bank::N, Operand::Int(value)) => Operand::Num(value as f64),
-                    (Bank::I, Operand::Num(value)) => Operand::Int(value as i64),
-                    (_, operand)
-                        if operand.bank() == Some(bank) && operand.register().is_none() =>
-                    {
-                        operand
-                    }
-                    _ => {
-                        let expected = format!("expected a constant of type {}", bank.type_name());
-                        return Err(error(
-                            value.span,
-                            "this value does not fit the type",
-                            expected,
-                        ));
-                    }
-                }
-            }
-            _ => {
-                return Err(unsupported(
-                    kind.span,
-                    "a constant of this type",
-                    "expected int, num, string or 'Sub'",
-                ));
-            }
-        };
-        // Parrot keeps a sub constant in a register, and programs do assign to it.
-        let is_variable = matches!(operand, Operand::Sub(_))
-            && !is_global
-            && (register_bank(name.text).is_some()
-                || matches!(self.variables.get(name.text), Some((Operand::Register(_), _)))
-                || self.is_assigned(name.text));
-        if is_variable {
-            let register = self.declare(name, Bank::P)?;
-            return self.emit(name.span, |builder| {
-                builder.emit_move(register, operand);
-                Ok(())
-            });
-        }
-        match self.variables.insert(name.text, (operand.clone(), name.span)) {
-            Some((Operand::Register(_), earlier)) => return Err(twice(name, earlier)),
-            _ if is_global => drop(self.shared.constants.insert(name.text, operand)),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn is_assigned(&mut self, name: &str) -> bool {
+    pub(super) fn is_assigned(&mut self, name: &str) -> bool {
         let assigned = self.assigned.get_or_insert_with(|| {
             let mut assigned = foldhash::HashSet::default();
             for (statement, _) in &self.draft.lines {
@@ -274,6 +225,20 @@ impl<'a> Lowering<'_, 'a> {
             assigned
         });
         assigned.contains(name)
+    }
+
+    /// Whether a name in a label's place is a label. Some ops take a value there too, and an op with
+    /// two labels has the first where a longer form has a value.
+    pub(super) fn is_label(&mut self, name: Word<'a>, is_last: bool) -> bool {
+        if self.lookup(name).is_none() {
+            return true;
+        }
+        let defined = self.defined_labels.get_or_insert_with(|| {
+            let label =
+                |kind: &Kind<'a>| if let Kind::Label(text) = kind { Some(*text) } else { None };
+            self.draft.lines.iter().filter_map(|line| label(&line.0.kind)).collect()
+        });
+        is_last && defined.contains(name.text)
     }
 
     fn label_state(&mut self, name: &'a str) -> &mut LabelState {
@@ -296,7 +261,7 @@ impl<'a> Lowering<'_, 'a> {
         state.definition = Some(name.span);
         let label = state.label;
         self.builder.place(label);
-        self.sequence.pass_label(name);
+        self.sequence.pass_label(name, label);
         Ok(())
     }
 
@@ -326,7 +291,7 @@ impl<'a> Lowering<'_, 'a> {
     }
 }
 
-fn twice(name: Word<'_>, earlier: Span) -> Diagnostic {
+pub(super) fn twice(name: Word<'_>, earlier: Span) -> Diagnostic {
     error(name.span, format!("`{}` is declared twice", shown(name.text)), "expected a new name")
         .with_labels_iter((earlier != name.span).then(|| note_at(earlier, "first declared here")))
 }

@@ -7,13 +7,13 @@
 //! the sequence is an error.
 
 use foldhash::HashSet;
-use pct_bytecode::{Argument, Op, Operand, Outcome, Parameter, Passing};
+use pct_bytecode::{Argument, Bank, Op, Operand, Outcome, Parameter, Passing};
 use pct_source::{Span, error, note_at};
 
 use super::calls::pmc;
 use super::{Lowered, Lowering};
 use crate::syntax::tree::{Expression, Item, Kind, Statement, Word};
-use crate::{SubBuilder, catalog, unsupported};
+use crate::{Label, SubBuilder, catalog, unsupported};
 
 /// The parts of a call or a return that are waiting for the rest.
 #[derive(Default)]
@@ -34,13 +34,18 @@ pub(super) struct Sequence<'a> {
     call: Option<usize>,
     /// The labels that stand within sequences, and where each sequence began.
     labels: Vec<(Word<'a>, Span)>,
+    /// The labels at which a handler or a continuation is known to resume.
+    captured: Vec<bool>,
+    /// Whether such a label stands just above.
+    resumes: bool,
     has_labels: bool,
     has_parameters: bool,
 }
 
 impl<'a> Sequence<'a> {
-    pub fn pass_label(&mut self, label: Word<'a>) {
+    pub fn pass_label(&mut self, label: Word<'a>, number: Label) {
         self.has_labels = true;
+        self.resumes |= self.captured.get(number.index()) == Some(&true);
         match self.start {
             Some(start) => self.labels.push((label, start)),
             None => self.call = None,
@@ -56,6 +61,7 @@ impl<'a> Sequence<'a> {
         let labels = std::mem::take(&mut self.labels);
         *self = Self {
             labels,
+            captured: std::mem::take(&mut self.captured),
             has_labels: self.has_labels,
             has_parameters: self.has_parameters,
             ..Self::default()
@@ -64,7 +70,17 @@ impl<'a> Sequence<'a> {
 }
 
 fn is_call(op: &str) -> bool {
-    matches!(op, "invokecc" | "callmethodcc" | "tailcall" | "tailcallmethod" | "returncc")
+    matches!(
+        op,
+        "invokecc"
+            | "callmethodcc"
+            | "tailcall"
+            | "tailcallmethod"
+            | "returncc"
+            | "invoke"
+            | "callmethod"
+            | "yield"
+    )
 }
 
 impl<'a> Lowering<'_, 'a> {
@@ -75,6 +91,7 @@ impl<'a> Lowering<'_, 'a> {
         build: impl FnOnce(&mut SubBuilder) -> Lowered,
     ) -> Lowered {
         self.save_arguments();
+        self.sequence.resumes = false;
         let length = self.builder.code.len();
         build(&mut self.builder)?;
         let added = &self.builder.code[length..];
@@ -99,6 +116,27 @@ impl<'a> Lowering<'_, 'a> {
             "expected the rest of it first",
         )
         .with_label(note_at(start, "it begins here")))
+    }
+
+    /// Remembers the label of the instruction just made, if something will resume there.
+    pub(super) fn note_capture(&mut self) {
+        let last = self.builder.code.last().filter(|last| last.op.captures_label());
+        if let Some(label) = last.and_then(|last| last.label()) {
+            let captured = &mut self.sequence.captured;
+            captured.resize(captured.len().max(label as usize + 1), false);
+            captured[label as usize] = true;
+        }
+    }
+
+    /// Receives what is passed to the handler or the continuation that resumes here.
+    pub(super) fn receive_resumption(&mut self, results: Vec<Parameter>) {
+        self.sequence.clear();
+        self.builder.emit_call(Op::GetResults, [], Vec::new(), results);
+    }
+
+    /// The yield just above, to which parameters can be added.
+    pub(super) fn open_yield(&self) -> Option<usize> {
+        self.sequence.call.filter(|&call| self.builder.code[call].op == Op::Yield)
     }
 
     fn save_arguments(&mut self) {
@@ -141,11 +179,33 @@ impl<'a> Lowering<'_, 'a> {
     fn invoke(&mut self, name: &str, span: Span, operands: &[Expression<'a>]) -> Lowered {
         let terms =
             operands.iter().map(|operand| self.operand(operand)).collect::<Lowered<Vec<_>>>()?;
-        let written_invocant = terms.first().filter(|_| terms.len() == 2).cloned();
+        if let ("callmethod", [invocant, method, continuation]) = (name, &terms[..]) {
+            if self.sequence.first.as_ref() == Some(invocant) {
+                self.sequence.arguments.remove(0);
+            }
+            return self.invoke_method([invocant, method, continuation].map(Clone::clone), span);
+        }
+        let written_invocant = terms.first().filter(|_| name.contains("method")).cloned();
         self.builder.emit_named(name, terms).map_err(|fault| super::explain(fault, span))?;
         if written_invocant.is_some() && written_invocant == self.sequence.first {
             self.sequence.arguments.remove(0);
         }
+        self.complete_call();
+        Ok(())
+    }
+
+    /// Calls a method that returns to a given continuation.
+    fn invoke_method(&mut self, operands: [Operand; 3], span: Span) -> Lowered {
+        let [invocant, mut method, continuation] = operands;
+        let explain = |fault| super::explain(fault, span);
+        if method.bank() != Some(Bank::P) {
+            let found = Operand::Register(self.builder.register(Bank::P));
+            let name = std::mem::replace(&mut method, found.clone());
+            let operands = [found, invocant.clone(), name];
+            self.builder.emit_named("find_method", operands).map_err(explain)?;
+        }
+        self.sequence.arguments.insert(0, invocant.into());
+        self.builder.emit_named("invoke", [method, continuation]).map_err(explain)?;
         self.complete_call();
         Ok(())
     }
@@ -178,19 +238,17 @@ impl<'a> Lowering<'_, 'a> {
             next.is_some_and(|next| matches!(&next.kind, Kind::Op(op, _) if is_call(op.text)));
         if let Some(call) = self.sequence.call.take() {
             self.receive(call, results);
-        } else if self.sequence.start.is_some() || call_is_next {
+        } else if !self.sequence.resumes && (self.sequence.start.is_some() || call_is_next) {
             self.sequence.start.get_or_insert(span);
             self.sequence.results = results;
         } else {
-            let expected =
-                "expected it just before or after a call, with no label or branch between";
-            return Err(unsupported(span, "`get_results` apart from a call", expected));
+            self.receive_resumption(results);
         }
         Ok(())
     }
 
     /// Adds results to the call at `index`, through copies if other instructions have followed it.
-    fn receive(&mut self, index: usize, mut results: Vec<Parameter>) {
+    pub(super) fn receive(&mut self, index: usize, mut results: Vec<Parameter>) {
         if index + 1 != self.builder.code.len() {
             self.receive_in_copies(&mut results);
         }
@@ -206,6 +264,10 @@ impl<'a> Lowering<'_, 'a> {
 
     fn get_params(&mut self, span: Span, operands: &[Expression<'a>]) -> Lowered {
         let mut parameters = self.signed_results(operands)?;
+        if let Some(resumption) = self.open_yield() {
+            self.receive(resumption, parameters);
+            return Ok(());
+        }
         if std::mem::replace(&mut self.sequence.has_parameters, true)
             || !self.builder.parameters.is_empty()
         {
@@ -227,7 +289,14 @@ impl<'a> Lowering<'_, 'a> {
 
     /// The directives of a `.begin_call` or `.begin_return` block.
     pub(super) fn call_directive(&mut self, name: &str, items: &[Item<'a>], span: Span) -> Lowered {
-        let closer = if name.ends_with("return") { "end_return" } else { "end_call" };
+        let closer = match name.rsplit('_').next() {
+            Some("return") => "end_return",
+            Some("yield") => "end_yield",
+            _ => "end_call",
+        };
+        // A yield's values may be written as a return's.
+        let yields = name == "set_return" && self.sequence.closer == Some("end_yield");
+        let closer = if yields { "end_yield" } else { closer };
         let misplaced =
             |expected: String| error(span, format!("`.{name}` is out of place"), expected);
         let opens = name.starts_with("begin");
@@ -241,15 +310,21 @@ impl<'a> Lowering<'_, 'a> {
             _ => {}
         }
         match (name, items, self.sequence.call) {
-            ("begin_call" | "begin_return", [], _) => self.sequence.begin(span, Some(closer)),
-            ("set_arg" | "set_return", [_], None) => {
+            ("begin_call" | "begin_return" | "begin_yield", [], _) => {
+                self.sequence.begin(span, Some(closer))
+            }
+            ("set_arg" | "set_return" | "set_yield", [_], None) => {
                 let arguments = self.arguments(items)?;
                 self.sequence.arguments.extend(arguments);
             }
             ("invocant", [item], None) => {
                 self.sequence.invocant = Some(pmc(self.operand(&item.value)?, item.value.span())?);
             }
-            ("call" | "meth_call", [Item { value: Expression::Value(callee), .. }], None) => {
+            (
+                "call" | "meth_call" | "nci_call",
+                [Item { value: Expression::Value(callee), .. }],
+                None,
+            ) => {
                 let (op, operands) = match self.sequence.invocant.take() {
                     Some(invocant) => (Op::CallMethod, vec![invocant, self.method(callee)?]),
                     None => (Op::Call, vec![self.callee(callee)?]),
@@ -257,13 +332,15 @@ impl<'a> Lowering<'_, 'a> {
                 self.builder.emit(op, operands);
                 self.complete_call();
             }
-            ("call" | "meth_call", [_, continuation], None) => {
-                let at = continuation.value.span();
-                return Err(unsupported(
-                    at,
-                    "an explicit return continuation",
-                    "expected only the sub",
-                ));
+            ("call" | "meth_call", [Item { value: Expression::Value(callee), .. }, back], None) => {
+                let back = pmc(self.operand(&back.value)?, back.value.span())?;
+                if let Some(invocant) = self.sequence.invocant.take() {
+                    let method = self.method(callee)?;
+                    return self.invoke_method([invocant, method, back], span);
+                }
+                let callee = self.callee(callee)?;
+                self.builder.emit(Op::Invoke, [callee, back]);
+                self.complete_call();
             }
             ("get_result", [_], Some(call)) => {
                 let results = self.results(items)?;
@@ -273,8 +350,8 @@ impl<'a> Lowering<'_, 'a> {
                 self.sequence.clear();
                 call.ok_or_else(|| misplaced("expected `.call` before it".to_owned()))?;
             }
-            ("end_return", [], _) => {
-                self.builder.emit(Op::Return, []);
+            ("end_return" | "end_yield", [], _) => {
+                self.builder.emit(if name == "end_yield" { Op::Yield } else { Op::Return }, []);
                 self.complete_call();
             }
             ("get_result", [_], None) => {

@@ -52,6 +52,13 @@ const PLAIN_DIRECTIVES: &[&str] = &[
     "begin_return",
     "set_return",
     "end_return",
+    "begin_yield",
+    "set_yield",
+    "end_yield",
+    "yield",
+    "get_results",
+    "nci_call",
+    "lex",
 ];
 
 enum Frame<'a> {
@@ -230,14 +237,6 @@ impl<'a, 's> Expander<'a, 's> {
 
     fn unknown(&self, name: &str, span: Span) -> Diagnostic {
         let expected = match name {
-            "lex" => return crate::unsupported(span, "`.lex`", "expected `.local`"),
-            "get_results" | "yield" | "begin_yield" | "set_yield" | "end_yield" | "nci_call" => {
-                return crate::unsupported(
-                    span,
-                    format!("`.{name}`"),
-                    "expected another directive",
-                );
-            }
             "endm" | "label" | "macro_label" | "macro_local" => {
                 return error(
                     span,

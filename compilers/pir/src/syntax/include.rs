@@ -5,13 +5,25 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use pct_source::{Diagnostic, FileId, Sources, Span, error};
 
-/// The files of constants that need not be on disk.
-const BUILT_IN: &[(&str, &str)] = &[
-    ("call_bits.pasm", include_str!("../../include/call_bits.pasm")),
-    ("cclass.pasm", include_str!("../../include/cclass.pasm")),
-    ("except_severity.pasm", include_str!("../../include/except_severity.pasm")),
-    ("iterator.pasm", include_str!("../../include/iterator.pasm")),
-];
+/// The text of `name`, if it is one of the files of constants that need not be on disk.
+fn built_in(name: &str) -> Option<String> {
+    let mut text = None;
+    for run in include_str!("constants.txt").split("\n[").skip(1) {
+        let (heading, words) = run.split_once('\n')?;
+        let Some(prefix) = heading.strip_prefix(name).and_then(|rest| rest.strip_prefix(']'))
+        else {
+            continue;
+        };
+        let (text, prefix) = (text.get_or_insert_with(String::new), prefix.trim());
+        let mut value = -1_i64;
+        for word in words.split_whitespace() {
+            let (constant, given) = word.split_once('=').unwrap_or((word, ""));
+            value = given.parse().unwrap_or(value + 1);
+            *text += &format!(".macro_const {prefix}{constant} {value}\n");
+        }
+    }
+    text
+}
 
 /// The search path, and the files read so far. However a file is named, it has one [`FileId`].
 pub(crate) struct Includes<'a> {
@@ -40,12 +52,13 @@ impl<'a> Includes<'a> {
         if let Some(&file) = self.known.get(&identity) {
             return Ok((file, false));
         }
-        let file = match (on_disk, BUILT_IN.iter().find(|entry| entry.0 == name)) {
+        let text = on_disk.is_none().then(|| built_in(name)).flatten();
+        let file = match (on_disk, text) {
             (Some(path), _) => sources.load(&path).map_err(|cause| match cause.labels[..] {
                 [] => error(span, cause.message, "expected a file of UTF-8 text"),
                 _ => cause,
             })?,
-            (None, Some((name, text))) => sources.add(*name, text),
+            (None, Some(text)) => sources.add(name, &text),
             (None, None) => {
                 let expected =
                     "expected a file in the working folder, beside this one or on a -I path";

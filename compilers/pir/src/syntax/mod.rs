@@ -25,6 +25,7 @@ use pct_source::{Diagnostic, FileId, Sources, Span, error};
 use self::expand::Expander;
 pub(crate) use self::string::quote;
 use self::token::{Spanned, Token};
+pub(crate) use self::token::{number, numbers};
 use self::tree::{Statement, join};
 use crate::{Options, Problems};
 

@@ -6,6 +6,7 @@
 
 use bumpalo::Bump;
 use logos::Logos;
+use pct_bytecode::Operand;
 use pct_source::{Diagnostic, FileId, Span, error};
 
 use super::string::{self, Text};
@@ -283,6 +284,32 @@ fn find_line(
         start += line.len();
     }
     None
+}
+
+/// The number that all of `text` spells.
+pub(crate) fn number(text: &str) -> Option<Operand> {
+    let mut lexer = Token::lexer(text);
+    let token = match lexer.next()?.ok()? {
+        Token::Digits => integer(lexer.slice())?,
+        Token::Fraction => float(lexer.slice()),
+        _ => return None,
+    };
+    match (token, lexer.next()) {
+        (Token::Int(value), None) => Some(Operand::Int(value)),
+        (Token::Num(value), None) => Some(Operand::Num(value)),
+        _ => None,
+    }
+}
+
+/// The integers of a list such as `(1, 0x20, 010)`, where a leading zero means octal.
+pub(crate) fn numbers(text: &str) -> Option<Vec<i64>> {
+    let list = text.trim().strip_prefix('(')?.strip_suffix(')')?;
+    let element = |text: &str| match (number(text)?, text.trim().starts_with('0')) {
+        (Operand::Int(value), true) => Some(i64::from_str_radix(text.trim(), 8).unwrap_or(value)),
+        (Operand::Int(value), false) => Some(value),
+        _ => None,
+    };
+    list.trim().split_terminator(',').map(element).collect()
 }
 
 /// A decimal integer beyond 64 bits is a float. The other bases give a pattern of bits.
