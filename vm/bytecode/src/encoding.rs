@@ -86,9 +86,10 @@ impl Encoding {
     #[inline]
     pub fn with(self, other: Self) -> Self {
         match (self.min(other), self.max(other)) {
-            (low, high) if low == high || low == Self::Ascii || high <= Self::Utf16 => high,
-            (Self::Latin1 | Self::Binary, Self::Ucs2) => Self::Ucs2,
-            (Self::Utf16 | Self::Ucs2, _) | (_, Self::Ucs2) => Self::Utf16,
+            (low, high) if low == high => low,
+            (Self::Ucs4, _) | (_, Self::Ucs4) => Self::Ucs4,
+            (Self::Utf16 | Self::Ucs2, _) | (_, Self::Utf16 | Self::Ucs2) => Self::Utf16,
+            (low, high) if low == Self::Ascii || high <= Self::Utf8 => high,
             _ => Self::Utf8,
         }
     }

@@ -115,11 +115,8 @@ pub(crate) fn bytes(text: Text<'_>) -> Cow<'_, [u8]> {
     spell(text, encoding(text))
 }
 
-/// The same characters in another encoding; or, in `binary`, the same bytes.
+/// The same characters in another encoding.
 pub(crate) fn transcode<'v>(vm: &'v Vm, text: Text<'v>, encoding: Encoding) -> Result<Text<'v>> {
-    if encoding == Encoding::Binary {
-        return narrow(vm, encoding, &bytes(text));
-    }
     check_fit(text, encoding)?;
     Ok(text.with_tag(&vm.heap, encoding as u8)?)
 }

@@ -2,9 +2,13 @@
 //!
 //! A text holds characters whatever its encoding, which matters only where a string meets bytes.
 
+pub(crate) mod case;
+pub(crate) mod class;
 mod codec;
 mod ebcdic;
+pub(crate) mod escape;
 pub(crate) mod number;
+mod search;
 pub(crate) mod sprintf;
 
 use std::borrow::Cow;
@@ -13,12 +17,13 @@ use pct_bytecode::Encoding;
 use pct_heap::{Chars, Text};
 
 pub(crate) use self::codec::{bytes, decode, encode, measure, transcode};
-use crate::error::Result;
+pub(crate) use self::search::{find, find_last};
+use crate::error::{Result, Throw};
 use crate::vm::Vm;
 
 #[inline]
 pub(crate) fn encoding(text: Text<'_>) -> Encoding {
-    Encoding::ALL[usize::from(text.tag()) % Encoding::ALL.len()]
+    Encoding::ALL.get(usize::from(text.tag())).copied().unwrap_or(Encoding::Utf8)
 }
 
 /// A string of characters below 256.
@@ -88,30 +93,46 @@ pub(crate) fn slice<'v>(vm: &'v Vm, text: Text<'v>, start: usize, end: usize) ->
     }
 }
 
-/// Where `needle` first occurs in `haystack` at or after `from`, in linear time.
-#[inline]
-pub(crate) fn find(haystack: Text<'_>, needle: Text<'_>, from: usize) -> Option<usize> {
-    let found = match (haystack.chars(), needle.chars()) {
-        (Chars::Narrow(bytes), Chars::Narrow(&[only])) => memchr::memchr(only, bytes.get(from..)?),
-        (Chars::Narrow(bytes), Chars::Narrow(wanted)) => {
-            memchr::memmem::find(bytes.get(from..)?, wanted)
-        }
-        (chars, wanted) => find_wide(chars, wanted, from),
-    };
-    Some(from + found?)
-}
-
-/// Searches windows that double in size as UTF-8, so that a near match costs little.
-fn find_wide(haystack: Chars<'_>, needle: Chars<'_>, from: usize) -> Option<usize> {
-    let (wanted, rest) = (needle.iter().collect::<String>(), haystack.len().checked_sub(from)?);
-    let mut size = needle.len() + 32;
-    loop {
-        let window: String =
-            (from..from + size.min(rest)).filter_map(|index| haystack.get(index)).collect();
-        match window.find(&wanted) {
-            Some(byte) => return Some(window[..byte].chars().count()),
-            None if size >= rest => return None,
-            None => size *= 2,
+/// All the `parts`, with `separator` between them.
+pub(crate) fn join<'v>(vm: &'v Vm, separator: Text<'v>, parts: &[Text<'v>]) -> Result<Text<'v>> {
+    let mut pieces = Vec::with_capacity(2 * parts.len());
+    let mut common = Encoding::Ascii;
+    for (place, &part) in parts.iter().enumerate() {
+        for piece in [if place == 0 { Text::NULL } else { separator }, part] {
+            if !piece.is_empty() {
+                common =
+                    if pieces.is_empty() { encoding(piece) } else { common.with(encoding(piece)) };
+                pieces.push(piece.chars());
+            }
         }
     }
+    Ok(Text::join(&vm.heap, common as u8, &pieces)?)
+}
+
+/// The encoding that a program calls `name`.
+pub(crate) fn encoding_named(name: Text<'_>) -> Result<Encoding> {
+    Encoding::named(&as_str(name))
+        .ok_or_else(|| error!(InvalidEncoding: "invalid encoding '{name}'"))
+}
+
+/// The character of this number.
+pub(crate) fn character(number: i64) -> Result<char> {
+    let found = u32::try_from(number).ok().and_then(char::from_u32);
+    found
+        .filter(|&found| Encoding::Utf8.holds(found))
+        .ok_or_else(|| error!(InvalidCharacter: "Invalid character for UTF-8 encoding"))
+}
+
+/// Refuses a binary string, whose bytes have no case, class or normal form.
+#[inline]
+pub(crate) fn require_text(text: Text<'_>) -> Result<()> {
+    match text.tag() == Encoding::Binary as u8 {
+        true => Err(error!(InvalidEncoding: "Invalid operation on binary string")),
+        false => Ok(()),
+    }
+}
+
+#[cold]
+pub(crate) fn null_string() -> Throw {
+    error!(UnexpectedNull: "Invalid operation on null string")
 }

@@ -1,90 +1,179 @@
-//! `sprintf`: C's conversions, with `%b` for binary and `%S` for strings.
+//! `sprintf`: C's conversions, with `%b` for binary, `%r` for a PMC's representation, and `%S`.
+//!
+//! The format alone says what type each argument is wanted as. So it is parsed first, then all
+//! the arguments are converted together, and only then is anything written.
 
-use std::iter::Peekable;
-use std::str::Chars;
-
-use pct_bytecode::Encoding;
-use pct_heap::Text;
+use pct_bytecode::{Bank, Encoding};
+use pct_heap::{Text, Value};
+use smallvec::SmallVec;
 
 use super::number;
 use crate::datum::Datum;
 use crate::error::Result;
-use crate::strings;
 use crate::vm::Vm;
+use crate::{ops, pmc, strings};
 
 /// The widest field, and the most digits or characters that a precision may ask for.
 const MAX_WIDTH: usize = 1 << 24;
 /// The most decimals of a float. No float has this many that are not zero.
 const MAX_DECIMALS: usize = 2000;
 
-/// What stands between a `%` and its conversion.
-#[derive(Default)]
-struct Field {
-    flags: String,
+enum Piece<'f> {
+    Literal(&'f str),
+    Conversion(Conversion<'f>),
+}
+
+/// What follows a `%`. A width or a precision is digits, or a `*` that takes an argument.
+struct Conversion<'f> {
+    flags: &'f str,
+    width: &'f str,
+    precision: Option<&'f str>,
+    is_short: bool,
+    letter: char,
+}
+
+/// A conversion's layout, once its arguments are known.
+struct Field<'f> {
+    flags: &'f str,
+    at_left: bool,
     width: usize,
     precision: Option<usize>,
 }
 
-struct Formatter<'v, 'f, I> {
-    vm: &'v Vm,
-    format: Peekable<Chars<'f>>,
-    arguments: I,
-    encoding: Encoding,
-}
-
-pub(crate) fn sprintf<'v>(
-    vm: &'v Vm,
-    format: Text<'v>,
-    arguments: impl Iterator<Item = Datum<'v>>,
-) -> Result<Text<'v>> {
+pub(crate) fn sprintf<'v>(vm: &'v Vm, format: Text<'v>, arguments: Value<'v>) -> Result<Text<'v>> {
     let pattern = strings::as_str(format);
-    let mut formatter = Formatter {
+    let pieces = parse(&pattern)?;
+    let letters: SmallVec<[char; 8]> = pieces.iter().flat_map(Piece::wants).flatten().collect();
+    let passed = if letters.is_empty() { 0 } else { ops::aggregate::elements(vm, arguments)? };
+    if passed < letters.len() as i64 {
+        return Err(error!(
+            "too few arguments for the sprintf format: {passed} passed, {} expected",
+            letters.len()
+        ));
+    }
+    let values = vm.each(letters.into_iter().zip(0..), |(letter, place)| {
+        argument(vm, arguments, place, letter)
+    })?;
+    let mut writer = Writer {
         vm,
-        format: pattern.chars().peekable(),
-        arguments,
+        values: values.into_iter(),
         encoding: strings::encoding(format),
+        out: String::with_capacity(pattern.len() + 16),
     };
-    let mut out = String::new();
-    while let Some(next) = formatter.format.next() {
-        if next == '%' {
-            let field = formatter.field()?;
-            out += &formatter.convert(&field)?;
-        } else {
-            out.push(next);
+    for piece in &pieces {
+        match piece {
+            Piece::Literal(text) => writer.out += text,
+            Piece::Conversion(conversion) => writer.convert(conversion)?,
         }
     }
-    strings::encoded(vm, formatter.encoding, &out)
+    strings::encoded(vm, writer.encoding, &writer.out)
 }
 
-impl<'v, I: Iterator<Item = Datum<'v>>> Formatter<'v, '_, I> {
-    fn argument(&mut self) -> Result<Datum<'v>> {
-        self.arguments.next().ok_or_else(|| error!("too few arguments for the sprintf format"))
+fn parse(mut rest: &str) -> Result<SmallVec<[Piece<'_>; 8]>> {
+    let mut pieces = SmallVec::new();
+    while let Some((literal, sequence)) = rest.split_once('%') {
+        pieces.push(Piece::Literal(literal));
+        rest = sequence;
+        if skip(&mut rest, "%") {
+            pieces.push(Piece::Literal("%"));
+            continue;
+        }
+        let flags = take(&mut rest, |each| matches!(each, '-' | '+' | ' ' | '0' | '#'));
+        let width = take_count(&mut rest);
+        let precision = skip(&mut rest, ".").then(|| take_count(&mut rest));
+        let size = take(&mut rest, |each| matches!(each, 'h' | 'l' | 'H' | 'L' | 'O' | 'v' | 'P'));
+        let letter = rest.chars().next();
+        let letter = letter.ok_or_else(
+            || error!(InvalidCharacter: "the sprintf format ends within '%{sequence}'"),
+        )?;
+        rest = &rest[letter.len_utf8()..];
+        if bank(letter).is_none() {
+            let sequence = &sequence[..sequence.len() - rest.len()];
+            return Err(
+                error!(InvalidCharacter: "'{letter}' is not valid in sprintf format sequence '%{sequence}'"),
+            );
+        }
+        // Parrot's own code writes `%Ss`.
+        if letter == 'S' {
+            skip(&mut rest, "s");
+        }
+        pieces.push(Piece::Conversion(Conversion {
+            flags,
+            width,
+            precision,
+            is_short: size == "h",
+            letter,
+        }));
+    }
+    pieces.push(Piece::Literal(rest));
+    Ok(pieces)
+}
+
+fn skip(rest: &mut &str, start: &str) -> bool {
+    rest.strip_prefix(start).map(|after| *rest = after).is_some()
+}
+
+fn take<'f>(rest: &mut &'f str, belongs: impl Fn(char) -> bool) -> &'f str {
+    let (taken, after) = rest.split_at(rest.len() - rest.trim_start_matches(belongs).len());
+    *rest = after;
+    taken
+}
+
+fn take_count<'f>(rest: &mut &'f str) -> &'f str {
+    if skip(rest, "*") { "*" } else { take(rest, |each| each.is_ascii_digit()) }
+}
+
+/// The type that a conversion's argument is read as, if there is such a conversion.
+fn bank(letter: char) -> Option<Bank> {
+    match letter {
+        'd' | 'i' | 'u' | 'o' | 'x' | 'X' | 'b' | 'B' | 'p' | 'c' => Some(Bank::I),
+        'e' | 'E' | 'f' | 'g' | 'G' => Some(Bank::N),
+        's' | 'S' => Some(Bank::S),
+        'r' => Some(Bank::P),
+        _ => None,
+    }
+}
+
+impl Piece<'_> {
+    /// The conversion letters that say how its arguments are read.
+    fn wants(&self) -> [Option<char>; 3] {
+        let Self::Conversion(conversion) = self else { return [None; 3] };
+        let star = |count| (count == Some("*")).then_some('d');
+        [star(Some(conversion.width)), star(conversion.precision), Some(conversion.letter)]
+    }
+}
+
+fn argument<'v>(vm: &'v Vm, arguments: Value<'v>, place: i64, letter: char) -> Result<Datum<'v>> {
+    let bank = bank(letter).unwrap_or(Bank::P);
+    let element = ops::aggregate::get(vm, arguments, place.into(), bank)?;
+    let element = element.unwrap_or(Value::NULL.into());
+    Ok(match (bank, element.plain()) {
+        (Bank::I, _) => element.to_int(vm)?.into(),
+        (Bank::N, _) => element.to_num(vm)?.into(),
+        (Bank::P, Datum::Pmc(value)) => {
+            pmc::send(value, "get_repr", |vtable, this| vtable.get_repr(vm, this))?.into()
+        }
+        _ => element.to_text(vm)?.into(),
+    })
+}
+
+struct Writer<'v> {
+    vm: &'v Vm,
+    values: std::vec::IntoIter<Datum<'v>>,
+    encoding: Encoding,
+    out: String,
+}
+
+impl<'v> Writer<'v> {
+    fn value(&mut self) -> Datum<'v> {
+        self.values.next().expect("each conversion's arguments were fetched")
     }
 
-    fn field(&mut self) -> Result<Field> {
-        let mut field = Field::default();
-        field
-            .flags
-            .extend(std::iter::from_fn(|| self.format.next_if(|flag| "-+ 0#".contains(*flag))));
-        let width = self.count()?;
-        field.width = width.unsigned_abs() as usize;
-        if width < 0 {
-            field.flags.push('-');
-        }
-        if self.format.next_if_eq(&'.').is_some() {
-            field.precision = usize::try_from(self.count()?).ok();
-        }
-        while self.format.next_if(|size| "hlHLOvP".contains(*size)).is_some() {}
-        Ok(field)
-    }
-
-    fn count(&mut self) -> Result<i64> {
-        let count = if self.format.next_if_eq(&'*').is_some() {
-            self.argument()?.to_int(self.vm)?
-        } else {
-            let digits =
-                std::iter::from_fn(|| self.format.next_if(char::is_ascii_digit)?.to_digit(10));
-            digits.fold(0_i64, |count, digit| count.saturating_mul(10).saturating_add(digit.into()))
+    fn count(&mut self, written: &str) -> Result<i64> {
+        let count = match written {
+            "" => 0,
+            "*" => self.value().to_int(self.vm)?,
+            digits => digits.parse().unwrap_or(i64::MAX),
         };
         match count.unsigned_abs() <= MAX_WIDTH as u64 {
             true => Ok(count),
@@ -92,43 +181,50 @@ impl<'v, I: Iterator<Item = Datum<'v>>> Formatter<'v, '_, I> {
         }
     }
 
-    fn convert(&mut self, field: &Field) -> Result<String> {
-        let conversion = self
-            .format
-            .next()
-            .ok_or_else(|| error!("the sprintf format ends within a conversion"))?;
-        match conversion {
-            '%' => Ok("%".to_owned()),
-            'd' | 'i' | 'u' | 'o' | 'x' | 'X' | 'b' | 'B' => {
-                Ok(field.integer(conversion, self.argument()?.to_int(self.vm)?))
+    fn convert(&mut self, conversion: &Conversion<'_>) -> Result<()> {
+        let &Conversion { flags, letter, is_short, .. } = conversion;
+        let width = self.count(conversion.width)?;
+        let precision = conversion.precision.map(|written| self.count(written)).transpose()?;
+        let field = Field {
+            flags,
+            at_left: width < 0 || flags.contains('-'),
+            width: width.unsigned_abs() as usize,
+            precision: precision.and_then(|precision| usize::try_from(precision).ok()),
+        };
+        match self.value() {
+            Datum::Int(int) if letter == 'c' => {
+                self.text(
+                    &Field { precision: None, ..field },
+                    ops::string::from_char(self.vm, int)?,
+                );
             }
-            'e' | 'E' | 'f' | 'g' | 'G' => {
-                field.float(conversion, self.argument()?.to_num(self.vm)?)
+            Datum::Int(int) => {
+                let int = match letter {
+                    _ if !is_short => int,
+                    'd' | 'i' => (int as i16).into(),
+                    _ => (int as u16).into(),
+                };
+                field.integer(&mut self.out, letter, int);
             }
-            'c' => {
-                let text =
-                    crate::ops::string::from_char(self.vm, self.argument()?.to_int(self.vm)?)?;
-                Ok(self.text(field, text))
-            }
-            's' | 'S' => {
-                // Parrot's own code writes `%Ss`.
-                self.format.next_if(|&next| conversion == 'S' && next == 's');
-                let text = self.argument()?.to_text(self.vm)?;
-                Ok(self.text(field, text))
-            }
-            other => Err(error!("'{other}' is not valid in sprintf format sequence '%{other}'")),
+            Datum::Num(num) => field.float(&mut self.out, letter, num.get())?,
+            other => self.text(&field, other.to_text(self.vm)?),
         }
+        Ok(())
     }
 
-    fn text(&mut self, field: &Field, text: Text<'v>) -> String {
-        self.encoding = self.encoding.max(strings::encoding(text));
-        let shown: String =
-            text.chars().iter().take(field.precision.unwrap_or(usize::MAX)).collect();
-        field.pad("", &shown, true)
+    fn text(&mut self, field: &Field<'_>, text: Text<'v>) {
+        if !text.is_empty() {
+            self.encoding = self.encoding.with(strings::encoding(text));
+        }
+        let shown = match field.precision {
+            Some(most) => text.chars().iter().take(most).collect(),
+            None => strings::as_str(text),
+        };
+        field.pad(&mut self.out, "", &shown, true);
     }
 }
 
-impl Field {
+impl Field<'_> {
     fn has(&self, flag: char) -> bool {
         self.flags.contains(flag)
     }
@@ -142,13 +238,13 @@ impl Field {
         }
     }
 
-    fn integer(&self, conversion: char, int: i64) -> String {
+    fn integer(&self, out: &mut String, conversion: char, int: i64) {
         let bits = int as u64;
         let base = |prefix| if self.has('#') && int != 0 { prefix } else { "" };
         let (prefix, digits) = match conversion {
             'u' => ("", bits.to_string()),
             'o' => (base("0"), format!("{bits:o}")),
-            'x' => (base("0x"), format!("{bits:x}")),
+            'x' | 'p' => (base("0x"), format!("{bits:x}")),
             'X' => (base("0X"), format!("{bits:X}")),
             'b' => (base("0b"), format!("{bits:b}")),
             'B' => (base("0B"), format!("{bits:b}")),
@@ -156,14 +252,16 @@ impl Field {
         };
         let digits = match self.precision {
             Some(0) if int == 0 => String::new(),
-            least => "0".repeat(least.unwrap_or(0).saturating_sub(digits.len())) + &digits,
+            Some(least) => "0".repeat(least.saturating_sub(digits.len())) + &digits,
+            None => digits,
         };
-        self.pad(prefix, &digits, self.precision.is_none())
+        self.pad(out, prefix, &digits, self.precision.is_none());
     }
 
-    fn float(&self, conversion: char, num: f64) -> Result<String> {
+    fn float(&self, out: &mut String, conversion: char, num: f64) -> Result<()> {
         if let Some(name) = number::non_finite(num) {
-            return Ok(self.pad("", name, false));
+            self.pad(out, "", name, false);
+            return Ok(());
         }
         let (magnitude, precision) = (num.abs(), self.precision.unwrap_or(6));
         if precision > MAX_DECIMALS {
@@ -182,17 +280,18 @@ impl Field {
         if conversion.is_ascii_uppercase() {
             digits.make_ascii_uppercase();
         }
-        Ok(self.pad(self.sign(num.is_sign_negative()), &digits, true))
+        self.pad(out, self.sign(num.is_sign_negative()), &digits, true);
+        Ok(())
     }
 
-    fn pad(&self, prefix: &str, body: &str, zeros_allowed: bool) -> String {
+    fn pad(&self, out: &mut String, prefix: &str, body: &str, zeros_allowed: bool) {
         let missing = self.width.saturating_sub(prefix.len() + body.chars().count());
-        if self.has('-') {
-            [prefix, body, &" ".repeat(missing)].concat()
+        if self.at_left {
+            out.extend([prefix, body, &" ".repeat(missing)]);
         } else if self.has('0') && zeros_allowed {
-            [prefix, &"0".repeat(missing), body].concat()
+            out.extend([prefix, &"0".repeat(missing), body]);
         } else {
-            [&" ".repeat(missing), prefix, body].concat()
+            out.extend([&" ".repeat(missing), prefix, body]);
         }
     }
 }
