@@ -197,6 +197,53 @@ impl<'h> Vector<'h> {
         }
     }
 
+    /// Replaces the `removed` elements from `start` on with `added` zeros. Dropping elements from
+    /// the start moves nothing.
+    ///
+    /// # Panics
+    /// If there are no such elements.
+    pub fn splice(
+        self,
+        heap: &'h Heap,
+        start: usize,
+        removed: usize,
+        added: usize,
+    ) -> Result<(), OutOfMemory> {
+        let length = self.len();
+        assert!(start <= length && removed <= length - start, "no such elements");
+        if start == 0 && added < removed {
+            (added..removed).for_each(|_| self.remove(heap, 0));
+        } else if added != removed {
+            let (tail, resized) =
+                (start + removed..length, (length - removed).saturating_add(added));
+            // SAFETY: the vector has the greater of its two lengths while its tail moves.
+            let shift = |from| unsafe { self.write(heap, from - removed + added, self.read(from)) };
+            if added > removed {
+                self.resize(heap, resized)?;
+                tail.rev().for_each(shift);
+            } else {
+                tail.for_each(shift);
+                self.resize(heap, resized)?;
+            }
+        }
+        // SAFETY: the indices are in range, and zero suits every type.
+        (start..start + added).for_each(|index| unsafe { self.write(heap, index, 0) });
+        Ok(())
+    }
+
+    /// Puts the elements in the opposite order.
+    pub fn reverse(self, heap: &'h Heap) {
+        for low in 0..self.len() / 2 {
+            let high = self.len() - 1 - low;
+            // SAFETY: both indices are in range, and the elements keep their type.
+            unsafe {
+                let first = self.read(low);
+                self.write(heap, low, self.read(high));
+                self.write(heap, high, first);
+            }
+        }
+    }
+
     /// A new vector of the same kind with the same elements.
     pub fn duplicate(self, heap: &'h Heap) -> Result<Self, OutOfMemory> {
         let copy = Self::new(heap, self.shape, self.object.kind())?;

@@ -11,6 +11,12 @@ macro_rules! aggregates_rows {
             GetKeyed: "set" (P, K) -> X, Reads aggregate::get;
             /// Writes an element.
             SetKeyed: "set" (P, K, X) -> Nothing, Changes aggregate::set;
+            /// Follows one key of several. Where it leads nowhere, reading on finds nothing and writing throws.
+            Descend: "descend" (P, K) -> P, Reads aggregate::descend;
+            /// Reads an element, or makes a PMC of the named type if it is null.
+            Fetch: "fetch" (P, X, X) -> P, Reads aggregate::fetch;
+            /// Reads an element, first storing a new PMC of the named type if it is null.
+            Vivify: "vivify" (P, X, X) -> P, Changes aggregate::vivify;
             /// Tests whether there is an element.
             Exists: "exists" (P, K) -> I, Reads aggregate::exists;
             /// Tests whether there is an element that is defined.
@@ -27,6 +33,14 @@ macro_rules! aggregates_rows {
             Unshift: "unshift" (P, X) -> Nothing, Changes aggregate::unshift;
             /// Removes the first element and gives it.
             Shift: "shift" (P) -> X, Changes aggregate::shift;
+            /// Puts the second array's elements in the first, at an offset, in place of a number of its own.
+            Splice: "splice" (P, P, I, I) -> Nothing, Changes aggregate::splice;
+            /// Writes the second array's elements over the first's, from an index on.
+            FlattenArrayInto: "flatten_array_into" (P, P, I) -> Nothing, Changes aggregate::flatten_array_into;
+            /// Adds the second hash's entries to the first, replacing its own only if told to.
+            FlattenHashInto: "flatten_hash_into" (P, P, I) -> Nothing, Changes aggregate::flatten_hash_into;
+            /// Makes an array of the elements from an index on.
+            SlurpArrayFrom: "slurp_array_from" (P, I) -> P, Reads aggregate::slurp_array_from;
             /// Makes an iterator over an array's elements or a hash's keys.
             Iter: "iter" (P) -> P, Reads aggregate::iter;
         }

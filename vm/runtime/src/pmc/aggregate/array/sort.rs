@@ -3,7 +3,7 @@
 //! It orders the places of a private copy, so a comparator that is inconsistent, throws, or
 //! changes the array can do no harm.
 
-use pct_heap::Handle;
+use pct_heap::{Handle, Shape, Text, Vector, Word};
 
 use crate::datum::Datum;
 use crate::error::Result;
@@ -14,8 +14,19 @@ use crate::vm::{Vm, vector};
 
 /// `sort(comparator?)`: sorts in place, keeping equal elements in their order.
 pub(crate) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<()> {
-    let comparator = optional(arguments)?;
-    let items = array::items(this.get(&vm.heap), "sort")?.duplicate(&vm.heap)?;
+    let comparator = optional(arguments)?.filter(|given| !given.get(&vm.heap).is_null());
+    let items = array::items(this.get(&vm.heap), "sort")?;
+    match (comparator, items.shape()) {
+        (None, Shape::Ints) => return sort_words(vm, items, i64::cmp),
+        (None, Shape::Nums) => return sort_words(vm, items, f64::total_cmp),
+        (None, Shape::Texts) => {
+            let order =
+                |left: &Text<'_>, right: &Text<'_>| left.chars().iter().cmp(right.chars().iter());
+            return sort_words(vm, items, order);
+        }
+        _ => {}
+    }
+    let items = items.duplicate(&vm.heap)?;
     let (length, copy) = (items.len(), vm.heap.hold(items.object().into()));
     fn element<'v>(vm: &'v Vm, copy: &Handle, place: usize) -> Datum<'v> {
         array::get(vector(copy.get(&vm.heap)), place).expect("the copy keeps its length")
@@ -40,6 +51,20 @@ pub(crate) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<(
         .into_iter()
         .enumerate()
         .try_for_each(|(to, from)| array::put(vm, items, element(vm, &copy, from), || Ok(to)))
+}
+
+/// Sorts elements whose order is total and runs no guest code.
+fn sort_words<'v, T: Word<'v>>(
+    vm: &'v Vm,
+    items: Vector<'v>,
+    order: impl FnMut(&T, &T) -> std::cmp::Ordering,
+) -> Result<()> {
+    let mut words: Vec<T> = (0..items.len()).filter_map(|place| items.get(place)).collect();
+    words.sort_by(order);
+    for (place, word) in words.into_iter().enumerate() {
+        items.set(&vm.heap, place, word);
+    }
+    Ok(())
 }
 
 /// The standard sorts may panic on an inconsistent order, and cannot stop at an error.
