@@ -74,27 +74,27 @@ macro_rules! comparisons_rows {
             /// Branches if the PMC is equal to the value.
             EqPmc: "eq" (P, X) -> Branches, Reads compare::pmc_eq;
             /// Branches if the PMC is not equal to the value.
-            NePmc: "ne" (P, X) -> Branches, Reads compare::pmc_ne;
+            NePmc: "ne" (P, X) -> Branches, Reads compare::unequal::<compare::Natural>;
             /// Branches if the PMC is less than the value.
-            LtPmc: "lt" (P, X) -> Branches, Reads compare::pmc_lt;
+            LtPmc: "lt" (P, X) -> Branches, Reads compare::less::<compare::Natural>;
             /// Branches if the PMC is at most the value.
-            LePmc: "le" (P, X) -> Branches, Reads compare::pmc_le;
+            LePmc: "le" (P, X) -> Branches, Reads compare::at_most::<compare::Natural>;
             /// Branches if the PMC is greater than the value.
-            GtPmc: "gt" (P, X) -> Branches, Reads compare::pmc_gt;
+            GtPmc: "gt" (P, X) -> Branches, Reads compare::greater::<compare::Natural>;
             /// Branches if the PMC is at least the value.
-            GePmc: "ge" (P, X) -> Branches, Reads compare::pmc_ge;
+            GePmc: "ge" (P, X) -> Branches, Reads compare::at_least::<compare::Natural>;
             /// Tests whether the PMC is equal to the value.
             IsEqPmc: "iseq" (P, X) -> I, Reads compare::pmc_eq;
             /// Tests whether the PMC is not equal to the value.
-            IsNePmc: "isne" (P, X) -> I, Reads compare::pmc_ne;
+            IsNePmc: "isne" (P, X) -> I, Reads compare::unequal::<compare::Natural>;
             /// Tests whether the PMC is less than the value.
-            IsLtPmc: "islt" (P, X) -> I, Reads compare::pmc_lt;
+            IsLtPmc: "islt" (P, X) -> I, Reads compare::less::<compare::Natural>;
             /// Tests whether the PMC is at most the value.
-            IsLePmc: "isle" (P, X) -> I, Reads compare::pmc_le;
+            IsLePmc: "isle" (P, X) -> I, Reads compare::at_most::<compare::Natural>;
             /// Tests whether the PMC is greater than the value.
-            IsGtPmc: "isgt" (P, X) -> I, Reads compare::pmc_gt;
+            IsGtPmc: "isgt" (P, X) -> I, Reads compare::greater::<compare::Natural>;
             /// Tests whether the PMC is at least the value.
-            IsGePmc: "isge" (P, X) -> I, Reads compare::pmc_ge;
+            IsGePmc: "isge" (P, X) -> I, Reads compare::at_least::<compare::Natural>;
             /// Gives -1, 0 or 1 as the first is less than, equal to or greater than the second.
             Compare: "cmp" (X, X) -> I, Reads compare::order;
             /// Branches if both are one PMC.
@@ -111,6 +111,54 @@ macro_rules! comparisons_rows {
             IsFalse: "isfalse" (X) -> I, Reads compare::is_false;
             /// Tests whether the string or PMC is null.
             IsNull: "isnull" (X) -> I, Pure compare::is_null;
+            /// Branches if, as numbers, the first PMC is equal to the second.
+            EqAsNumbers: "eq_num" (P, P) -> Branches, Reads compare::equal::<compare::Numbers>;
+            /// Branches if, as numbers, the first PMC is not equal to the second.
+            NeAsNumbers: "ne_num" (P, P) -> Branches, Reads compare::unequal::<compare::Numbers>;
+            /// Branches if, as numbers, the first PMC is less than the second.
+            LtAsNumbers: "lt_num" (P, P) -> Branches, Reads compare::less::<compare::Numbers>;
+            /// Branches if, as numbers, the first PMC is at most the second.
+            LeAsNumbers: "le_num" (P, P) -> Branches, Reads compare::at_most::<compare::Numbers>;
+            /// Branches if, as numbers, the first PMC is greater than the second.
+            GtAsNumbers: "gt_num" (P, P) -> Branches, Reads compare::greater::<compare::Numbers>;
+            /// Branches if, as numbers, the first PMC is at least the second.
+            GeAsNumbers: "ge_num" (P, P) -> Branches, Reads compare::at_least::<compare::Numbers>;
+            /// Compares two PMCs as numbers.
+            CompareAsNumbers: "cmp_num" (P, P) -> I, Reads compare::order_as::<compare::Numbers>;
+            /// Branches if, as strings, the first PMC is equal to the second.
+            EqAsStrings: "eq_str" (P, P) -> Branches, Reads compare::equal::<compare::Strings>;
+            /// Branches if, as strings, the first PMC is not equal to the second.
+            NeAsStrings: "ne_str" (P, P) -> Branches, Reads compare::unequal::<compare::Strings>;
+            /// Branches if, as strings, the first PMC is less than the second.
+            LtAsStrings: "lt_str" (P, P) -> Branches, Reads compare::less::<compare::Strings>;
+            /// Branches if, as strings, the first PMC is at most the second.
+            LeAsStrings: "le_str" (P, P) -> Branches, Reads compare::at_most::<compare::Strings>;
+            /// Branches if, as strings, the first PMC is greater than the second.
+            GtAsStrings: "gt_str" (P, P) -> Branches, Reads compare::greater::<compare::Strings>;
+            /// Branches if, as strings, the first PMC is at least the second.
+            GeAsStrings: "ge_str" (P, P) -> Branches, Reads compare::at_least::<compare::Strings>;
+            /// Compares two PMCs as strings.
+            CompareAsStrings: "cmp_str" (P, P) -> I, Reads compare::order_as::<compare::Strings>;
+            /// Compares two PMCs, giving a new PMC.
+            CompareBoxed: "cmp_pmc" (P, P) -> P, Reads compare::boxed_order;
+            /// Branches if both are one string.
+            EqStrAddress: "eq_addr" (S, S) -> Branches, Pure compare::same_string;
+            /// Branches unless both are one string.
+            NeStrAddress: "ne_addr" (S, S) -> Branches, Pure compare::not_same_string;
+            /// Tests whether both are one string.
+            IsSameStr: "issame" (S, S) -> I, Pure compare::same_string;
+            /// Tests whether they are two strings.
+            IsNotSameStr: "isntsame" (S, S) -> I, Pure compare::not_same_string;
+            /// Gives the first if it is false, otherwise the second.
+            AndPmc: "and" (P, P) -> P, Reads arithmetic::logic::and;
+            /// Gives the first if it is true, otherwise the second.
+            OrPmc: "or" (P, P) -> P, Reads arithmetic::logic::or;
+            /// Gives the one that is true, or false if both or neither are.
+            XorPmc: "xor" (P, P) -> P, Reads arithmetic::logic::xor;
+            /// Gives the opposite truth as a new PMC.
+            NotPmc: "not" (P) -> P, Reads arithmetic::logic::not;
+            /// Takes the opposite truth, in place.
+            NotInPlace: "not" (P) -> Updates, Changes arithmetic::logic::not_in_place;
         }
     };
 }

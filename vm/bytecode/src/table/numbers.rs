@@ -134,41 +134,125 @@ macro_rules! numbers_rows {
             /// Adds, in place.
             AddInPlace: "add" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Add>;
             /// Subtracts, giving a new PMC.
-            SubPmc: "sub" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Sub>;
+            SubPmc: "sub" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Subtract>;
             /// Subtracts, in place.
-            SubInPlace: "sub" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Sub>;
+            SubInPlace: "sub" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Subtract>;
             /// Multiplies, giving a new PMC.
-            MulPmc: "mul" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Mul>;
+            MulPmc: "mul" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Multiply>;
             /// Multiplies, in place.
-            MulInPlace: "mul" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Mul>;
+            MulInPlace: "mul" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Multiply>;
             /// Divides, giving a new PMC.
-            DivPmc: "div" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Div>;
+            DivPmc: "div" (P, X) -> P, Reads arithmetic::divide;
             /// Divides, in place.
-            DivInPlace: "div" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Div>;
+            DivInPlace: "div" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Divide>;
             /// Divides and rounds down, giving a new PMC.
-            FloorDivPmc: "fdiv" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::FloorDiv>;
+            FloorDivPmc: "fdiv" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::FloorDivide>;
             /// Divides and rounds down, in place.
-            FloorDivInPlace: "fdiv" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::FloorDiv>;
+            FloorDivInPlace: "fdiv" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::FloorDivide>;
             /// Takes the remainder, giving a new PMC.
-            ModPmc: "mod" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Mod>;
+            ModPmc: "mod" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Modulus>;
             /// Takes the remainder, in place.
-            ModInPlace: "mod" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Mod>;
+            ModInPlace: "mod" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Modulus>;
             /// Raises to a power, giving a new PMC.
             PowPmc: "pow" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Pow>;
             /// Raises to a power, in place.
             PowInPlace: "pow" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Pow>;
             /// Joins as strings, giving a new PMC.
-            ConcatPmc: "concat" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Concat>;
+            ConcatPmc: "concat" (P, X) -> P, Reads arithmetic::fresh::<arithmetic::Concatenate>;
             /// Joins as strings, in place.
-            ConcatInPlace: "concat" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Concat>;
+            ConcatInPlace: "concat" (P, X) -> Updates, Changes arithmetic::in_place::<arithmetic::Concatenate>;
             /// Negates, giving a new PMC.
-            NegPmc: "neg" (P) -> P, Reads arithmetic::neg;
+            NegPmc: "neg" (P) -> P, Reads arithmetic::unary::<arithmetic::Neg>;
             /// Negates, in place.
-            NegInPlace: "neg" (P) -> Updates, Changes arithmetic::neg_in_place;
+            NegInPlace: "neg" (P) -> Updates, Changes arithmetic::unary_in_place::<arithmetic::Neg>;
             /// Gives the magnitude as a new PMC.
-            AbsPmc: "abs" (P) -> P, Reads arithmetic::abs;
+            AbsPmc: "abs" (P) -> P, Reads arithmetic::unary::<arithmetic::Absolute>;
             /// Takes the magnitude, in place.
-            AbsInPlace: "abs" (P) -> Updates, Changes arithmetic::abs_in_place;
+            AbsInPlace: "abs" (P) -> Updates, Changes arithmetic::unary_in_place::<arithmetic::Absolute>;
+            /// Adds 1, in place.
+            IncInPlace: "inc" (P) -> Updates, Changes arithmetic::step::<1>;
+            /// Subtracts 1, in place.
+            DecInPlace: "dec" (P) -> Updates, Changes arithmetic::step::<-1>;
+            /// Gives the remainder with the dividend's sign as a new PMC.
+            RemPmc: "cmod" (P, X) -> P, Reads arithmetic::remainder;
+            /// Gives the factorial as a float.
+            FactorialNum: "fact" (I) -> N, Pure num::factorial;
+            /// Gives the secant less 1.
+            Exsecant: "exsec" (N) -> N, Pure num::exsecant;
+            /// Gives 1 less the cosine.
+            Versine: "vers" (N) -> N, Pure num::versine;
+            /// Gives 1 less the sine.
+            Coversine: "covers" (N) -> N, Pure num::coversine;
+            /// Gives half the versine.
+            Haversine: "hav" (N) -> N, Pure num::haversine;
+            /// Rotates left by a count, or right by a negative one, within a word of so many bits.
+            RotateBits: "rot" (I, I, I) -> I, Throws int::rotate;
+            /// Seeds `rand`.
+            SeedRandom: "srand" (X) -> Nothing, Changes arithmetic::random::seed;
+            /// Draws a signed integer of 32 bits.
+            RandomInt: "rand" () -> I, Changes arithmetic::random::int;
+            /// Draws an integer from 0 to the limit, both included.
+            RandomIntUpTo: "rand" (I) -> I, Changes arithmetic::random::int_up_to;
+            /// Draws an integer from the first to the second, both included.
+            RandomIntBetween: "rand" (I, I) -> I, Changes arithmetic::random::int_between;
+            /// Draws a float from 0 to 1.
+            RandomNum: "rand" () -> N, Changes arithmetic::random::num;
+            /// Draws a float from 0 to the limit.
+            RandomNumUpTo: "rand" (N) -> N, Changes arithmetic::random::num_up_to;
+            /// Draws a float from the first to the second.
+            RandomNumBetween: "rand" (N, N) -> N, Changes arithmetic::random::num_between;
+            /// Keeps the bits set in both, in place.
+            BitAndInPlace: "band" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::And>;
+            /// Keeps the bits set in both, and sets the first PMC to that.
+            BitAndInto: "band" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::And>;
+            /// Keeps the bits set in either, in place.
+            BitOrInPlace: "bor" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::Or>;
+            /// Keeps the bits set in either, and sets the first PMC to that.
+            BitOrInto: "bor" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::Or>;
+            /// Keeps the bits set in just one, in place.
+            BitXorInPlace: "bxor" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::Xor>;
+            /// Keeps the bits set in just one, and sets the first PMC to that.
+            BitXorInto: "bxor" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::Xor>;
+            /// Shifts left, in place.
+            ShiftLeftInPlace: "shl" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::Left>;
+            /// Shifts left, and sets the first PMC to that.
+            ShiftLeftInto: "shl" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::Left>;
+            /// Shifts right, in place.
+            ShiftRightInPlace: "shr" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::Right>;
+            /// Shifts right, and sets the first PMC to that.
+            ShiftRightInto: "shr" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::Right>;
+            /// Shifts zeros in from the left, in place.
+            ShiftRightLogicalInPlace: "lsr" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::RightLogical>;
+            /// Shifts zeros in from the left, and sets the first PMC to that.
+            ShiftRightLogicalInto: "lsr" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::RightLogical>;
+            /// Keeps the bits set in both strings.
+            AndBytes: "bands" (S, S) -> S, Reads arithmetic::bits::and_bytes;
+            /// Keeps the bits set in both strings, in place.
+            AndBytesInPlace: "bands" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::AndBytes>;
+            /// Keeps the bits set in both strings, and sets the first PMC to that.
+            AndBytesInto: "bands" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::AndBytes>;
+            /// Keeps the bits set in either string.
+            OrBytes: "bors" (S, S) -> S, Reads arithmetic::bits::or_bytes;
+            /// Keeps the bits set in either string, in place.
+            OrBytesInPlace: "bors" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::OrBytes>;
+            /// Keeps the bits set in either string, and sets the first PMC to that.
+            OrBytesInto: "bors" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::OrBytes>;
+            /// Keeps the bits set in just one string.
+            XorBytes: "bxors" (S, S) -> S, Reads arithmetic::bits::xor_bytes;
+            /// Keeps the bits set in just one string, in place.
+            XorBytesInPlace: "bxors" (P, X) -> Updates, Changes arithmetic::bits::in_place::<arithmetic::bits::XorBytes>;
+            /// Keeps the bits set in just one string, and sets the first PMC to that.
+            XorBytesInto: "bxors" (P, P, X) -> Updates, Changes arithmetic::bits::into::<arithmetic::bits::XorBytes>;
+            /// Inverts every bit, giving a new PMC.
+            BitNotPmc: "bnot" (P) -> P, Reads arithmetic::bits::not;
+            /// Inverts every bit, in place.
+            BitNotInPlace: "bnot" (P) -> Updates, Changes arithmetic::bits::not_in_place;
+            /// Inverts every bit of a string.
+            NotBytes: "bnots" (S) -> S, Reads arithmetic::bits::not_bytes;
+            /// Inverts every bit of a string, giving a new PMC.
+            NotBytesPmc: "bnots" (P) -> P, Reads arithmetic::bits::not_string;
+            /// Inverts every bit of a string, in place.
+            NotBytesInPlace: "bnots" (P) -> Updates, Changes arithmetic::bits::not_string_in_place;
         }
     };
 }

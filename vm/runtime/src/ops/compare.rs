@@ -2,11 +2,14 @@
 
 use std::cmp::Ordering;
 
-use pct_heap::Value;
+use pct_heap::{Object, Text, Value};
 
+use super::arithmetic::opened;
 use crate::datum::Datum;
 use crate::error::Result;
-use crate::pmc::Type;
+use crate::pmc::number::{self, tower};
+use crate::pmc::vtable::{Comparison, Reply};
+use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
 #[inline]
@@ -61,31 +64,149 @@ pub(crate) fn is_not_null(value: Datum<'_>) -> bool {
     !is_null(value)
 }
 
-/// Compares as strings if the left PMC is one, or if the right is a string outright; otherwise
-/// as numbers. `None` means NaN.
-fn partial_order<'v>(vm: &'v Vm, left: Datum<'v>, right: Datum<'v>) -> Result<Option<Ordering>> {
-    let against_register = matches!((left, right), (Datum::Pmc(_), Datum::Int(_) | Datum::Num(_)));
-    let as_strings = matches!(right, Datum::Str(_))
-        || (matches!(left.plain(), Datum::Str(_)) && !against_register);
-    Ok(match (left.plain(), right.plain()) {
+#[inline]
+pub(crate) fn same_string(left: Text<'_>, right: Text<'_>) -> bool {
+    Value::from(left) == Value::from(right)
+}
+
+#[inline]
+pub(crate) fn not_same_string(left: Text<'_>, right: Text<'_>) -> bool {
+    !same_string(left, right)
+}
+
+/// A [`Comparison`] as a type, so that an op is compiled for it alone.
+pub(crate) trait How {
+    const HOW: Comparison;
+}
+
+macro_rules! comparisons {
+    ($($name:ident)*) => {$(
+        pub(crate) struct $name;
+
+        impl How for $name {
+            const HOW: Comparison = Comparison::$name;
+        }
+    )*};
+}
+
+comparisons!(Natural Numbers Strings);
+
+/// The order of two Integers, two Floats or one of each, if that is what they are.
+#[inline(always)]
+fn quickly(left: Datum<'_>, right: Datum<'_>, how: Comparison) -> Option<Ordering> {
+    match (opened(left), opened(right)) {
+        _ if how == Comparison::Strings => None,
         (Datum::Int(left), Datum::Int(right)) => Some(left.cmp(&right)),
-        _ if as_strings => left.to_text(vm)?.partial_cmp(&right.to_text(vm)?),
-        _ => left.to_num(vm)?.partial_cmp(&right.to_num(vm)?),
-    })
+        (Datum::Num(left), Datum::Num(right)) => left.get().partial_cmp(&right.get()),
+        (Datum::Num(left), Datum::Int(right)) => left.get().partial_cmp(&(right as f64)),
+        (Datum::Int(left), Datum::Num(right)) => (left as f64).partial_cmp(&right.get()),
+        _ => None,
+    }
+}
+
+/// `left`, if its vtable decides how it compares with `right`. It does not against an N or S
+/// register, to whose type it is converted.
+fn judge<'v>(left: Datum<'v>, right: Datum<'v>) -> Option<Object<'v>> {
+    let (Datum::Pmc(left), Datum::Pmc(_) | Datum::Int(_)) = (left, right) else { return None };
+    pmc::resolve(left).filter(|this| !tower::is_cell(Type::of(*this)))
+}
+
+/// `None` means that one is NaN.
+#[inline(always)]
+fn partial_order<'v>(
+    vm: &'v Vm,
+    left: Datum<'v>,
+    right: Datum<'v>,
+    how: Comparison,
+) -> Result<Option<Ordering>> {
+    quickly(left, right, how)
+        .map_or_else(|| any_order(vm, left, right, how), |order| Ok(Some(order)))
+}
+
+#[inline(never)]
+fn any_order<'v>(
+    vm: &'v Vm,
+    left: Datum<'v>,
+    right: Datum<'v>,
+    how: Comparison,
+) -> Result<Option<Ordering>> {
+    if let Some(this) = judge(left, right)
+        && let Some(order) = Type::of(this).vtable().compare(vm, this, right, how)?
+    {
+        return Ok(Some(order.cmp(&0)));
+    }
+    number::order::partial(vm, left, right, how)
 }
 
 pub(crate) fn order<'v>(vm: &'v Vm, left: Datum<'v>, right: Datum<'v>) -> Result<i64> {
-    Ok(partial_order(vm, left, right)?.map_or(0, |order| order as i64))
+    order_as::<Natural>(vm, left, right)
 }
 
-/// Two PMCs that are not both scalars are equal if they are one, or have equal elements.
+pub(crate) fn order_as<'v, H: How>(
+    vm: &'v Vm,
+    left: impl Into<Datum<'v>>,
+    right: impl Into<Datum<'v>>,
+) -> Result<i64> {
+    Ok(partial_order(vm, left.into(), right.into(), H::HOW)?.map_or(0, |order| order as i64))
+}
+
+pub(crate) fn boxed_order<'v>(vm: &'v Vm, left: Value<'v>, right: Value<'v>) -> Result<Value<'v>> {
+    Datum::Int(order(vm, left.into(), right.into())?).to_pmc(vm)
+}
+
+#[inline]
 pub(crate) fn pmc_eq<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<bool> {
+    equal::<Natural>(vm, left, right)
+}
+
+#[inline(always)]
+pub(crate) fn equal<'v, H: How>(
+    vm: &'v Vm,
+    left: Value<'v>,
+    right: impl Into<Datum<'v>>,
+) -> Result<bool> {
+    let right = right.into();
+    quickly(left.into(), right, H::HOW)
+        .map_or_else(|| any_equal(vm, left, right, H::HOW), |order| Ok(order.is_eq()))
+}
+
+#[inline(always)]
+pub(crate) fn unequal<'v, H: How>(
+    vm: &'v Vm,
+    left: Value<'v>,
+    right: impl Into<Datum<'v>>,
+) -> Result<bool> {
+    Ok(!equal::<H>(vm, left, right)?)
+}
+
+/// Whether `left` equals `right`, or `None` if they are PMCs with no opinion.
+fn shallow_equal<'v>(
+    vm: &'v Vm,
+    left: Value<'v>,
+    right: Datum<'v>,
+    how: Comparison,
+) -> Reply<bool> {
+    let by_structure = how == Comparison::Natural && matches!(right, Datum::Pmc(_));
+    match judge(left.into(), right) {
+        Some(this) => match Type::of(this).vtable().is_equal(vm, this, right, how)? {
+            None if !by_structure => {}
+            verdict => return Ok(verdict),
+        },
+        None if left.is_null() && by_structure => return Ok(None),
+        None => {}
+    }
+    number::order::equal(vm, left, right, how).map(Some)
+}
+
+/// Two PMCs with no opinion are equal if they are one, or have equal elements.
+#[inline(never)]
+fn any_equal<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>, how: Comparison) -> Result<bool> {
     let mut pending = smallvec::SmallVec::<[_; 1]>::from([(Datum::Pmc(left), right)]);
     let mut seen = None;
     while let Some((left, right)) = pending.pop() {
-        let is_scalar = |pmc| Type::of_value(pmc).is_some_and(Type::holds_scalar);
-        let equal = match (left, right) {
-            (Datum::Pmc(left), Datum::Pmc(right)) if !is_scalar(left) || !is_scalar(right) => {
+        let left = left.to_immutable(vm)?;
+        let equal = match (shallow_equal(vm, left, right, how)?, right) {
+            (None, Datum::Pmc(right)) => {
                 // A pair met again is either being compared or already found equal, so cycles end.
                 let pair = [left, right].map(pct_heap::Word::bits);
                 let seen: &mut foldhash::HashSet<_> = seen.get_or_insert_default();
@@ -93,7 +214,7 @@ pub(crate) fn pmc_eq<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Resul
                     || !seen.insert(pair)
                     || pair_elements(left, right, |pair| pending.push(pair))
             }
-            _ => partial_order(vm, left, right)? == Some(Ordering::Equal),
+            (verdict, _) => verdict == Some(true),
         };
         if !equal {
             return Ok(false);
@@ -122,26 +243,21 @@ fn pair_elements<'v>(
                 right.get(key).map(|other| compare((value.into(), other.into()))).is_some()
             })
     } else {
-        Type::of(left) == Type::Undef && Type::of(right) == Type::Undef
+        false
     }
 }
 
-pub(crate) fn pmc_ne<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<bool> {
-    Ok(!pmc_eq(vm, left, right)?)
+macro_rules! relations {
+    ($($name:ident $holds:ident)*) => {$(
+        #[inline(always)]
+        pub(crate) fn $name<'v, H: How>(
+            vm: &'v Vm,
+            left: Value<'v>,
+            right: impl Into<Datum<'v>>,
+        ) -> Result<bool> {
+            Ok(partial_order(vm, left.into(), right.into(), H::HOW)?.is_some_and(Ordering::$holds))
+        }
+    )*};
 }
 
-pub(crate) fn pmc_lt<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<bool> {
-    Ok(partial_order(vm, left.into(), right)?.is_some_and(Ordering::is_lt))
-}
-
-pub(crate) fn pmc_le<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<bool> {
-    Ok(partial_order(vm, left.into(), right)?.is_some_and(Ordering::is_le))
-}
-
-pub(crate) fn pmc_gt<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<bool> {
-    Ok(partial_order(vm, left.into(), right)?.is_some_and(Ordering::is_gt))
-}
-
-pub(crate) fn pmc_ge<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<bool> {
-    Ok(partial_order(vm, left.into(), right)?.is_some_and(Ordering::is_ge))
-}
+relations!(less is_lt at_most is_le greater is_gt at_least is_ge);

@@ -3,8 +3,8 @@
 use crate::error::{Result, Throw};
 
 #[cold]
-pub(super) fn divide_by_zero() -> Throw {
-    error!("Divide by zero")
+pub(crate) fn divide_by_zero() -> Throw {
+    error!(DivByZero: "Divide by zero")
 }
 
 #[inline]
@@ -49,6 +49,16 @@ pub(crate) fn shift_right(int: i64, count: i64) -> i64 {
 #[inline]
 pub(crate) fn shift_right_logical(int: i64, count: i64) -> i64 {
     (int as u64).wrapping_shr(count as u32) as i64
+}
+
+/// Rotates the low `width` bits, and clears the rest.
+pub(crate) fn rotate(int: i64, count: i64, width: i64) -> Result<i64> {
+    if !(1..=64).contains(&width) {
+        return Err(error!(OutOfBounds: "cannot rotate {width} bits: a word has from 1 to 64"));
+    }
+    let mask = u64::MAX >> (64 - width);
+    let shifted = u128::from(int as u64 & mask) << count.rem_euclid(width);
+    Ok(((shifted | shifted >> width) as u64 & mask) as i64)
 }
 
 #[inline]

@@ -64,3 +64,24 @@ pub(crate) fn sech(angle: f64) -> f64 {
 pub(crate) fn coth(angle: f64) -> f64 {
     angle.tanh().recip()
 }
+
+pub(crate) fn exsecant(angle: f64) -> f64 {
+    sec(angle) - 1.0
+}
+
+pub(crate) fn versine(angle: f64) -> f64 {
+    1.0 - angle.cos()
+}
+
+pub(crate) fn coversine(angle: f64) -> f64 {
+    1.0 - angle.sin()
+}
+
+pub(crate) fn haversine(angle: f64) -> f64 {
+    versine(angle) / 2.0
+}
+
+/// From 171 on it is infinite.
+pub(crate) fn factorial(int: i64) -> f64 {
+    (2..=int.min(171)).map(|factor| factor as f64).product()
+}

@@ -30,6 +30,7 @@ macro_rules! define_types {
         /// The built-in types.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u16)]
+        #[allow(non_camel_case_types, reason = "a variant is spelt as programs name the type")]
         pub(crate) enum Type { $($name,)* }
 
         impl Type {
