@@ -1,72 +1,89 @@
-//! Globals: PMCs that are found by name in a namespace.
+//! Ops on namespaces, and on the globals that are found by name in them.
 
 use pct_heap::{Text, Value};
 
 use crate::error::Result;
-use crate::pmc::namespace::Namespace;
+use crate::pmc::namespace::{Namespace, require_path};
+use crate::pmc::object::language;
 use crate::vm::Vm;
 
-fn current(vm: &Vm) -> Namespace<'_> {
-    Namespace(vm.program.routine(vm.engine.current_routine()).namespace.get(&vm.heap))
+/// The namespace that an op starts from.
+pub(crate) trait Origin {
+    fn namespace(vm: &Vm) -> Result<Namespace<'_>>;
 }
 
-fn language(vm: &Vm) -> Namespace<'_> {
-    Namespace(vm.program.routine(vm.engine.current_routine()).language.get(&vm.heap))
+pub(crate) struct Current;
+pub(crate) struct Language;
+pub(crate) struct Root;
+
+impl Origin for Current {
+    #[inline]
+    fn namespace(vm: &Vm) -> Result<Namespace<'_>> {
+        Ok(Namespace::current(vm))
+    }
 }
 
-fn read<'v>(namespace: Namespace<'v>, name: Text<'v>) -> Value<'v> {
-    namespace.globals().get(name).unwrap_or_default()
+impl Origin for Language {
+    #[inline]
+    fn namespace(vm: &Vm) -> Result<Namespace<'_>> {
+        Ok(language::current(vm))
+    }
 }
 
-pub(crate) fn get<'v>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
-    Ok(read(current(vm), name))
+impl Origin for Root {
+    #[inline]
+    fn namespace(vm: &Vm) -> Result<Namespace<'_>> {
+        language::root(vm)
+    }
 }
 
-pub(crate) fn get_in<'v>(vm: &'v Vm, path: Value<'v>, name: Text<'v>) -> Result<Value<'v>> {
-    Ok(read(current(vm).descend(vm, path)?, name))
+fn descend<'v, O: Origin>(vm: &'v Vm, path: Value<'v>) -> Result<Option<Namespace<'v>>> {
+    if path.is_null() {
+        return Ok(None);
+    }
+    O::namespace(vm)?.find(vm, &require_path(vm, path.into())?)
 }
 
-pub(crate) fn get_hll<'v>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
-    Ok(read(language(vm), name))
+pub(crate) fn namespace<O: Origin>(vm: &Vm) -> Result<Value<'_>> {
+    Ok(O::namespace(vm)?.0)
 }
 
-pub(crate) fn get_hll_in<'v>(vm: &'v Vm, path: Value<'v>, name: Text<'v>) -> Result<Value<'v>> {
-    Ok(read(language(vm).descend(vm, path)?, name))
+pub(crate) fn namespace_at<'v, O: Origin>(vm: &'v Vm, path: Value<'v>) -> Result<Value<'v>> {
+    Ok(descend::<O>(vm, path)?.map_or(Value::NULL, |namespace| namespace.0))
 }
 
-pub(crate) fn set<'v>(vm: &'v Vm, name: Text<'v>, value: Value<'v>) -> Result<()> {
-    current(vm).globals().insert(vm, name, value)
+pub(crate) fn get<'v, O: Origin>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
+    O::namespace(vm)?.get(vm, name)
 }
 
-pub(crate) fn set_in<'v>(
+pub(crate) fn get_in<'v, O: Origin>(
+    vm: &'v Vm,
+    path: Value<'v>,
+    name: Text<'v>,
+) -> Result<Value<'v>> {
+    descend::<O>(vm, path)?.map_or(Ok(Value::NULL), |namespace| namespace.get(vm, name))
+}
+
+pub(crate) fn set<'v, O: Origin>(vm: &'v Vm, name: Text<'v>, value: Value<'v>) -> Result<()> {
+    O::namespace(vm)?.set(vm, name, value)
+}
+
+pub(crate) fn set_in<'v, O: Origin>(
     vm: &'v Vm,
     path: Value<'v>,
     name: Text<'v>,
     value: Value<'v>,
 ) -> Result<()> {
-    current(vm).descend(vm, path)?.globals().insert(vm, name, value)
-}
-
-pub(crate) fn set_hll<'v>(vm: &'v Vm, name: Text<'v>, value: Value<'v>) -> Result<()> {
-    language(vm).globals().insert(vm, name, value)
-}
-
-pub(crate) fn set_hll_in<'v>(
-    vm: &'v Vm,
-    path: Value<'v>,
-    name: Text<'v>,
-    value: Value<'v>,
-) -> Result<()> {
-    language(vm).descend(vm, path)?.globals().insert(vm, name, value)
+    O::namespace(vm)?.make(vm, &require_path(vm, path.into())?)?.set(vm, name, value)
 }
 
 pub(crate) fn find<'v>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
-    let near = read(current(vm), name);
-    Ok(if near.is_null() { read(language(vm), name) } else { near })
+    let near = Namespace::current(vm).globals().get(name).filter(|near| !near.is_null());
+    near.map_or_else(|| get::<Language>(vm, name), Ok)
 }
 
 pub(crate) fn find_sub<'v>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
     Some(find(vm, name)?)
         .filter(|sub| !sub.is_null())
-        .ok_or_else(|| error!("Could not find sub {name}"))
+        .ok_or_else(|| error!(GlobalNotFound: "Could not find sub {name}"))
 }

@@ -6,6 +6,7 @@
 
 pub(crate) mod aggregate;
 pub(crate) mod arithmetic;
+pub(crate) mod class;
 pub(crate) mod compare;
 pub(crate) mod control;
 pub(crate) mod convert;

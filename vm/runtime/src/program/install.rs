@@ -4,33 +4,32 @@ use std::cell::OnceCell;
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
-use pct_bytecode::{Bank, Packfile};
+use pct_bytecode::{Bank, Packfile, SubHeader};
 use pct_heap::{Handle, Shape, Value, Vector};
 
 use super::{Routine, Unit};
 use crate::error::Result;
-use crate::pmc::namespace::Namespace;
+use crate::pmc::namespace::{Declaration, Namespace};
+use crate::pmc::object::overrides::Slot;
+use crate::pmc::object::{hll_namespace, language};
 use crate::pmc::{Type, sub};
 use crate::strings;
 use crate::vm::Vm;
-
-/// The language of a sub that names none.
-const DEFAULT_LANGUAGE: &str = "parrot";
 
 impl Vm {
     /// Makes a unit's routines, objects and globals. Gives its objects.
     pub(super) fn install(&mut self, packfile: Packfile) -> Result<Handle> {
         let outline = packfile.outline();
-        if let Some(multi) = outline.subs.iter().find(|sub| sub.header.multi.is_some()) {
-            return Err(error!(
-                "sub '{}' is :multi, and multiple dispatch is not supported yet",
-                multi.header.name
-            ));
+        for header in outline.subs.iter().map(|sub| &sub.header) {
+            if let Some(name) = &header.vtable
+                && Slot::named(strings::new(self, name)?).is_err()
+            {
+                return Err(error!(
+                    "'{name}' is not a vtable, but was used with :vtable on the sub '{}'",
+                    header.name
+                ));
+            }
         }
-        let root = match &self.program.root {
-            Some(root) => root.clone(),
-            None => self.heap.hold(Namespace::new(self)?.0),
-        };
         let first_routine = self.program.routines.len() as u32;
         let objects = Vector::new(&self.heap, Shape::Values, Type::Internal as u16)?;
         let mut homes = HashMap::<_, (Handle, Handle)>::default();
@@ -38,26 +37,16 @@ impl Vm {
         for (routine, pct_bytecode::Sub { header, .. }) in (first_routine..).zip(&outline.subs) {
             let place = (&header.hll, &header.namespace);
             if let Entry::Vacant(home) = homes.entry(place) {
-                let name = header.hll.as_deref().unwrap_or(DEFAULT_LANGUAGE).to_lowercase();
                 let language =
-                    Namespace(root.get(&self.heap)).child(self, strings::new(self, &name)?)?;
-                let namespace = header.namespace.iter().try_fold(language, |outer, name| {
-                    outer.child(self, strings::new(self, name)?)
-                })?;
+                    hll_namespace(self, header.hll.as_deref().unwrap_or(language::CORE))?;
+                let path = header.namespace.iter().map(|name| strings::new(self, name));
+                let namespace = language.make(self, &path.collect::<Result<Vec<_>>>()?)?;
                 home.insert((self.heap.hold(namespace.0), self.heap.hold(language.0)));
             }
             let (namespace, language) = homes[&place].clone();
             let sub = sub::new(self, routine)?;
             objects.push(&self.heap, sub)?;
-            let belongs_to_class = header.method.is_some() || header.vtable.is_some();
-            let name = header.nsentry.as_ref().or(Some(&header.name).filter(|_| !belongs_to_class));
-            if let Some(name) = name.filter(|_| !header.flags.anon) {
-                Namespace(namespace.get(&self.heap)).globals().insert(
-                    self,
-                    strings::new(self, name)?,
-                    sub,
-                )?;
-            }
+            self.declare(Namespace(namespace.get(&self.heap)), header, sub)?;
             routines.push(Routine {
                 unit: self.program.units.len(),
                 namespace,
@@ -71,10 +60,36 @@ impl Vm {
             objects.push(&self.heap, Value::from(cell.object()))?;
         }
         let objects = self.heap.hold(objects.object().into());
-        self.program.root = Some(root);
         self.program.routines.append(&mut routines);
         self.program.units.push(Unit { packfile, objects: objects.clone(), first_routine });
         Ok(objects)
+    }
+
+    /// Files `sub` under each of its names. A method or an override is a global only if it has an
+    /// `:nsentry` or is `:multi`.
+    fn declare<'v>(
+        &'v self,
+        home: Namespace<'v>,
+        header: &SubHeader,
+        sub: Value<'v>,
+    ) -> Result<()> {
+        let is_multi = header.multi.is_some();
+        let is_global = is_multi || header.method.is_none() && header.vtable.is_none();
+        let is_hidden = header.flags.anon && !is_multi;
+        let global = header.nsentry.as_ref().or(is_global.then_some(&header.name));
+        for (declaration, name) in [
+            (Declaration::Global, global.filter(|_| !is_hidden)),
+            (
+                Declaration::Method,
+                header.method.as_ref().filter(|_| !is_hidden || header.vtable.is_some()),
+            ),
+            (Declaration::Override, header.vtable.as_ref()),
+        ] {
+            if let Some(name) = name {
+                home.declare(self, declaration, strings::new(self, name)?, sub, is_multi)?;
+            }
+        }
+        Ok(())
     }
 }
 

@@ -166,7 +166,7 @@ impl Vtable for Array {
     }
 
     fn set_pmc<'v>(&self, vm: &'v Vm, this: Object<'v>, source: Value<'v>) -> Reply<()> {
-        if !ops::pmc::does(vm, source, strings::ascii(vm, "array")?)? {
+        if !ops::class::does(vm, source, strings::ascii(vm, "array")?.into())? {
             return Err(error!(OutOfBounds: "Can't set self from this type"));
         }
         let (items, elements) = (vector(this.into()), gather(vm, source)?);

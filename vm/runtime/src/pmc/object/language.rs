@@ -1,0 +1,70 @@
+//! Languages. Each has a namespace below the root, and may map built-in types to its own.
+
+use pct_heap::{Text, Value};
+
+use super::namespace::Namespace;
+use super::parts::lazily;
+use super::{Class, instance, registry};
+use crate::datum::Datum;
+use crate::error::Result;
+use crate::pmc::Type;
+use crate::strings;
+use crate::vm::Vm;
+
+/// The language of the built-in types, and of a sub that names none.
+pub(crate) const CORE: &str = "parrot";
+
+pub(crate) fn root(vm: &Vm) -> Result<Namespace<'_>> {
+    lazily(vm, &vm.objects.root, || Ok(Namespace::new(vm)?.0)).map(Namespace)
+}
+
+/// The top namespace of the language called `name`, which is made if need be.
+pub(crate) fn hll_namespace<'v>(vm: &'v Vm, name: &str) -> Result<Namespace<'v>> {
+    root(vm)?.plain_child(vm, strings::new(vm, &name.to_lowercase())?)
+}
+
+pub(crate) fn core(vm: &Vm) -> Result<Namespace<'_>> {
+    hll_namespace(vm, CORE)
+}
+
+/// The top namespace of the running sub's language.
+#[inline]
+pub(crate) fn current(vm: &Vm) -> Namespace<'_> {
+    Namespace(vm.program.routine(vm.engine.current_routine()).language.get(&vm.heap))
+}
+
+fn name_of(vm: &Vm, builtin: Type) -> Result<Text<'_>> {
+    Ok(registry::proxy(vm, builtin)?.name())
+}
+
+/// Has the running sub's language use `hll_class` wherever the VM would make a `core_class`.
+pub(crate) fn hll_map<'v>(vm: &'v Vm, core_class: Datum<'v>, hll_class: Datum<'v>) -> Result<()> {
+    let [from, to] = [core_class, hll_class].map(|name| match registry::find(vm, name)? {
+        Some(class) => Ok(class),
+        None => Err(error!(NoClass: "Class '{}' not found", registry::spell(vm, name)?)),
+    });
+    let (from, to): (Class<'v>, Class<'v>) = (from?, to?);
+    vm.objects.has_maps.set(true);
+    current(vm).type_map().insert(vm, from.full_name(), to.into())
+}
+
+/// The class that the running sub's language uses for `builtin`, if it has one.
+#[inline]
+pub(crate) fn mapped(vm: &Vm, builtin: Type) -> Result<Option<Class<'_>>> {
+    if !vm.objects.has_maps.get() {
+        return Ok(None);
+    }
+    Ok(current(vm).type_map().get(name_of(vm, builtin)?).map(Class::known))
+}
+
+/// A number or a string in the type that the running sub's language maps its box to, if it does.
+#[inline]
+pub(crate) fn mapped_box<'v>(vm: &'v Vm, plain: Datum<'v>) -> Result<Option<Value<'v>>> {
+    if vm.objects.has_maps.get() { box_as_mapped(vm, plain) } else { Ok(None) }
+}
+
+#[inline(never)]
+fn box_as_mapped<'v>(vm: &'v Vm, plain: Datum<'v>) -> Result<Option<Value<'v>>> {
+    let class = mapped(vm, Type::holding(plain))?;
+    class.map(|class| instance::holding(vm, class, plain)).transpose()
+}
