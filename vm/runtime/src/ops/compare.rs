@@ -8,7 +8,8 @@ use super::arithmetic::opened;
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::number::{self, tower};
-use crate::pmc::vtable::{Comparison, Reply};
+use crate::pmc::object::overrides::{self, Slot};
+use crate::pmc::vtable::Comparison;
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
@@ -151,7 +152,10 @@ pub(crate) fn order_as<'v, H: How>(
 }
 
 pub(crate) fn boxed_order<'v>(vm: &'v Vm, left: Value<'v>, right: Value<'v>) -> Result<Value<'v>> {
-    Datum::Int(order(vm, left.into(), right.into())?).to_pmc(vm)
+    match overrides::call(vm, left, Slot::cmp_pmc, &[right.into()])? {
+        Some(result) => result.to_pmc(vm),
+        None => Datum::Int(order(vm, left.into(), right.into())?).to_pmc(vm),
+    }
 }
 
 #[inline]
@@ -179,71 +183,20 @@ pub(crate) fn unequal<'v, H: How>(
     Ok(!equal::<H>(vm, left, right)?)
 }
 
-/// Whether `left` equals `right`, or `None` if they are PMCs with no opinion.
-fn shallow_equal<'v>(
-    vm: &'v Vm,
-    left: Value<'v>,
-    right: Datum<'v>,
-    how: Comparison,
-) -> Reply<bool> {
-    let by_structure = how == Comparison::Natural && matches!(right, Datum::Pmc(_));
-    match judge(left.into(), right) {
-        Some(this) => match Type::of(this).vtable().is_equal(vm, this, right, how)? {
-            None if !by_structure => {}
-            verdict => return Ok(verdict),
-        },
-        None if left.is_null() && by_structure => return Ok(None),
-        None => {}
-    }
-    number::order::equal(vm, left, right, how).map(Some)
-}
-
-/// Two PMCs with no opinion are equal if they are one, or have equal elements.
+/// Two PMCs with no opinion are equal if they are one.
 #[inline(never)]
 fn any_equal<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>, how: Comparison) -> Result<bool> {
-    let mut pending = smallvec::SmallVec::<[_; 1]>::from([(Datum::Pmc(left), right)]);
-    let mut seen = None;
-    while let Some((left, right)) = pending.pop() {
-        let left = left.to_immutable(vm)?;
-        let equal = match (shallow_equal(vm, left, right, how)?, right) {
-            (None, Datum::Pmc(right)) => {
-                // A pair met again is either being compared or already found equal, so cycles end.
-                let pair = [left, right].map(pct_heap::Word::bits);
-                let seen: &mut foldhash::HashSet<_> = seen.get_or_insert_default();
-                left == right
-                    || !seen.insert(pair)
-                    || pair_elements(left, right, |pair| pending.push(pair))
-            }
-            (verdict, _) => verdict == Some(true),
-        };
-        if !equal {
-            return Ok(false);
-        }
+    let judge = judge(left.into(), right);
+    if let Some(this) = judge
+        && let Some(verdict) = Type::of(this).vtable().is_equal(vm, this, right, how)?
+    {
+        return Ok(verdict);
     }
-    Ok(true)
-}
-
-/// Whether two PMCs can be equal. If so, `compare` has been given the pairs that must be.
-fn pair_elements<'v>(
-    left: Value<'v>,
-    right: Value<'v>,
-    mut compare: impl FnMut((Datum<'v>, Datum<'v>)),
-) -> bool {
-    use crate::pmc::{array, hash::Hash, resolve};
-    let (Some(left), Some(right)) = (resolve(left), resolve(right)) else { return false };
-    if let (Some(left), Some(right)) = (left.vector(), right.vector()) {
-        (0..left.len())
-            .filter_map(|place| array::get(left, place).zip(array::get(right, place)))
-            .for_each(compare);
-        left.len() == right.len()
-    } else if let (Some(left), Some(right)) = (Hash::of(left), Hash::of(right)) {
-        let mut entries = left.entries();
-        left.len() == right.len()
-            && entries.all(|(key, value)| {
-                right.get(key).map(|other| compare((value.into(), other.into()))).is_some()
-            })
-    } else {
-        false
+    match (how, right) {
+        (Comparison::Natural, Datum::Pmc(right)) if judge.is_some() || left.is_null() => {
+            Ok(left == right)
+        }
+        _ => number::order::equal(vm, left, right, how),
     }
 }
 

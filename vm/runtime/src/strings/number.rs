@@ -41,6 +41,10 @@ pub(crate) fn parse_num(text: Text<'_>) -> f64 {
 }
 
 pub(crate) fn format_num(num: f64) -> String {
+    // Whole numbers are common, and need no rounding. Zero is left out, for it may be negative.
+    if (1.0..1e15).contains(&num.abs()) && num as i64 as f64 == num {
+        return itoa::Buffer::new().format(num as i64).to_owned();
+    }
     non_finite(num).map_or_else(|| general(num, DIGITS, false), str::to_owned)
 }
 

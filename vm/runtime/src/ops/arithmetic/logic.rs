@@ -6,6 +6,7 @@ use super::like;
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::number::scalar;
+use crate::pmc::object::overrides::{self, Slot};
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
@@ -35,6 +36,7 @@ pub(crate) fn not_in_place<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>
         Some((this, Type::Integer | Type::Float | Type::Undef)) => {
             scalar::fill(vm, this, Type::Boolean, truth).map(|()| value)
         }
+        _ if overrides::call(vm, value, Slot::set_bool, &[truth])?.is_some() => Ok(value),
         // An array would take the truth for a size.
         Some((this, _)) if this.vector().is_some() => Err(pmc::lacks(value, "set_bool")),
         _ => crate::ops::pmc::set_value(vm, value, truth),

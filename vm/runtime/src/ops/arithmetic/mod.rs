@@ -107,12 +107,9 @@ fn replace<'v>(vm: &'v Vm, target: Value<'v>, result: Datum<'v>) -> Result<Value
     }
 }
 
-/// One Integer over another is an Integer, rounded toward zero.
 pub(crate) fn divide<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Result<Value<'v>> {
     if let Datum::Pmc(divisor) = right
-        && numeric_cell(left).and(numeric_cell(divisor)).is_some()
-        && let (Datum::Int(left), Datum::Int(right)) = (opened(left.into()), opened(right))
-        && let Some(quotient) = left.checked_div(right)
+        && let Some(quotient) = tower::whole_quotient(left, divisor)
     {
         return Datum::Int(quotient).to_pmc(vm);
     }

@@ -67,8 +67,8 @@ pub(crate) fn equal<'v>(
     how: Comparison,
 ) -> Result<bool> {
     let this = Datum::Pmc(left);
-    if let (Comparison::Natural, Datum::Pmc(other)) = (how, right) {
-        let Some(class) = Type::of_value(other) else { return Ok(false) };
+    if let (Comparison::Natural, Datum::Pmc(_)) = (how, right) {
+        let Some(class) = class_of(right) else { return Ok(false) };
         match pmc::resolve(left).map(Type::of) {
             // An immutable value equals only a number or a string.
             None if class == Type::Undef || !is_cell(class) => return Ok(false),

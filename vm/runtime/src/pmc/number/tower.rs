@@ -7,12 +7,13 @@
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use num_complex::Complex64;
-use pct_heap::{Object, Value};
+use pct_heap::{Object, Unpacked, Value};
 
 use super::{complex, exact, ratio, scalar};
 use crate::datum::Datum;
 use crate::error::{Result, Throw};
 use crate::ops::{int, num, string};
+use crate::pmc::object::instance::delegate;
 use crate::pmc::vtable::Operator;
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
@@ -31,7 +32,7 @@ impl Number {
     /// An Undef is the integer 0. A string, or a PMC that is no number, counts as its float.
     pub(super) fn of<'v>(vm: &'v Vm, value: Datum<'v>) -> Result<Self> {
         let plain = value.plain();
-        let cell = if let Datum::Pmc(pmc) = plain { pmc::resolve(pmc) } else { None };
+        let cell = if let Datum::Pmc(pmc) = plain { pmc::resolve(delegate(pmc)) } else { None };
         Ok(match (plain, cell.map(|cell| (Type::of(cell), cell.field(0)))) {
             (Datum::Int(int), _) => Self::Int(int),
             (_, Some((Type::BigInt, content))) => Self::BigInt(exact::open_integer(content)),
@@ -128,9 +129,9 @@ impl Number {
     }
 }
 
-/// The type of a PMC. A register's value has none.
+/// The type of a PMC, or the built-in type that an object extends. A register's value has none.
 pub(super) fn class_of(value: Datum<'_>) -> Option<Type> {
-    if let Datum::Pmc(pmc) = value { Type::of_value(pmc) } else { None }
+    if let Datum::Pmc(pmc) = value { Type::of_value(delegate(pmc)) } else { None }
 }
 
 /// Whether the arithmetic and the order of a PMC of `class` are this module's.
@@ -175,6 +176,16 @@ pub(crate) fn on_floats(operator: Operator, left: f64, right: f64) -> Option<f64
     }
 }
 
+/// One Integer over another, when not in place, is an Integer rounded toward zero.
+#[inline]
+pub(crate) fn whole_quotient(dividend: Value<'_>, divisor: Value<'_>) -> Option<i64> {
+    let open = |value: Value<'_>| {
+        let cell = value.object().filter(|cell| cell.kind() == Type::Integer as u16)?;
+        if let Unpacked::Int(int) = cell.field(0).unpack() { Some(int) } else { None }
+    };
+    open(dividend)?.checked_div(open(divisor)?)
+}
+
 /// What an operator gives on a cell or an immutable value. Arithmetic on a String gives a string,
 /// and on a Boolean a Boolean.
 pub(crate) fn operate<'v>(
@@ -183,6 +194,11 @@ pub(crate) fn operate<'v>(
     operator: Operator,
     right: Option<Datum<'v>>,
 ) -> Result<Datum<'v>> {
+    if let (Operator::Divide, Some(Datum::Pmc(divisor))) = (operator, right)
+        && let Some(quotient) = whole_quotient(left, delegate(divisor))
+    {
+        return Ok(quotient.into());
+    }
     let result = evaluate(vm, left, operator, right, false)?;
     match (pmc::resolve(left).map(Type::of), result) {
         (_, Datum::Pmc(_)) => Ok(result),
