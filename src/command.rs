@@ -56,7 +56,7 @@ impl Settings {
                 .filter(|_| !self.interpret_only)
                 .map(|jit| Box::new(jit) as Box<dyn jit::Compiler>),
             loader: Some(Box::new(self.compilers.clone())),
-            library_paths: self.library_paths.clone(),
+            library_paths: search_path(&self.library_paths, "PARROT_LIBRARY"),
             stack_bytes: self
                 .stack_size
                 .map_or(DEFAULT_STACK_BYTES, |megabytes| megabytes.get().saturating_mul(1 << 20)),
@@ -64,6 +64,13 @@ impl Settings {
             ..Options::default()
         })
     }
+}
+
+/// The folders `given` on the command line, and then those that the environment's `variable` lists.
+pub fn search_path(given: &[PathBuf], variable: &str) -> Vec<PathBuf> {
+    let listed = std::env::var_os(variable).unwrap_or_default();
+    let listed = std::env::split_paths(&listed).filter(|folder| !folder.as_os_str().is_empty());
+    given.iter().cloned().chain(listed).collect()
 }
 
 /// Runs a program as the last thing that the process does, and shows any error that ends it.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pct_bytecode::{Packfile, is_pbc};
-use pct_pir::Dialect;
+use pct_pir::{Dialect, Level};
 use pct_runtime::Loader;
 use pct_source::{Diagnostic, Diagnostics, Sources, Style};
 
@@ -36,6 +36,8 @@ impl Format {
 pub struct Compilers {
     /// Where `.include` looks.
     pub include_paths: Vec<PathBuf>,
+    /// How hard to optimize.
+    pub optimize: Level,
 }
 
 impl Compilers {
@@ -65,9 +67,18 @@ impl Compilers {
             Some(dialect) => pct_pir::assemble(
                 sources,
                 file,
-                &pct_pir::Options { dialect, include_paths: self.include_paths.clone() },
+                &pct_pir::Options {
+                    dialect,
+                    include_paths: self.include_paths.clone(),
+                    optimize: self.optimize,
+                },
             ),
-            None => pct_past::compile_text(sources, file),
+            None => pct_past::compile_text(sources, file).map(|mut unit| {
+                if self.optimize > Level::None {
+                    pct_pir::optimize(&mut unit, self.optimize);
+                }
+                unit
+            }),
         };
         unit.map(Packfile::from)
     }

@@ -16,12 +16,14 @@ mod directory;
 mod disassemble;
 mod edit;
 mod lower;
+mod optimize;
 mod outline;
 mod positions;
 mod problems;
 mod select;
 mod spelling;
 mod syntax;
+mod trace;
 
 use std::path::PathBuf;
 
@@ -33,9 +35,11 @@ pub use crate::allocate::allocate;
 pub use crate::builder::{Label, SubBuilder};
 pub use crate::catalog::{forms, is_op, rows};
 pub use crate::disassemble::disassemble;
+pub use crate::optimize::{Level, optimize};
 use crate::problems::{Problems, unsupported};
 pub use crate::select::{SelectError, Term, fits};
 use crate::spelling::{bank_named, register_bank};
+pub use crate::trace::trace;
 
 /// An assembly language.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,6 +58,8 @@ pub struct Options {
     pub dialect: Dialect,
     /// Where `.include` looks, after the working folder and the including file's own.
     pub include_paths: Vec<PathBuf>,
+    /// How hard to optimize.
+    pub optimize: Level,
 }
 
 /// Assembles `file`, adding what it includes to `sources`. The unit is allocated and verifies.
@@ -82,7 +88,7 @@ pub fn assemble(
 
     let (files, statics, annotations) = (outline.files, outline.statics, outline.annotations);
     let mut unit = Unit { files, statics, annotations, subs };
-    allocate(&mut unit);
+    optimize(&mut unit, options.optimize);
     for (sub, draft) in unit.subs.iter().zip(&outline.drafts) {
         if let Err(fault) = verify(&unit, &sub.body) {
             problems.push(error(draft.name.span, fault, "expected a sub within the VM's limits"));

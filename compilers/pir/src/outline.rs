@@ -196,7 +196,7 @@ impl<'a> Sorter<'a> {
         last.is_some_and(|(statement, _)| match &statement.kind {
             Kind::Op(op, _) => {
                 let row = catalog::base_name(op.text).and_then(|name| catalog::rows(name).first());
-                op.text == "local_return"
+                matches!(op.text, "local_return" | "ret")
                     || row.is_some_and(|op| op.info().outcome == Outcome::Leaves)
             }
             kind => matches!(kind, Kind::Return(_) | Kind::TailCall(_)),

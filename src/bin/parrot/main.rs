@@ -1,55 +1,21 @@
 //! `parrot`: runs PIR, PASM, PAST and bytecode, or converts them.
 #![forbid(unsafe_code)]
 
-use std::ffi::OsString;
+mod arguments;
+
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, ValueEnum};
-use pct::command::{self, Settings, failure};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+use pct::command::{self, failure};
 use pct::input::Format;
-use pct_bytecode::{Packfile, write_pbc};
+use pct_bytecode::{Packfile, Unit, write_pbc};
 use pct_pir::{Dialect, disassemble};
 use pct_source::{Diagnostics, Sources};
 
-/// Runs a .pir, .pasm, .past or .pbc file, or converts it with -o.
-#[derive(Parser)]
-#[command(name = "parrot", version, args_override_self = true)]
-struct Arguments {
-    /// Write the program to this .pbc, .pasm or .pir file instead of running it; - writes PASM to standard output
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-    /// Also look for included files in this folder
-    #[arg(short = 'I', long, value_name = "DIR")]
-    include: Vec<PathBuf>,
-    #[command(flatten)]
-    settings: Settings,
-    /// What runs the program
-    #[arg(short = 'R', long, value_name = "CORE", default_value = "jit")]
-    runcore: Runcore,
-    /// Accepted for compatibility: there is no bytecode optimizer yet, and the JIT always optimizes
-    #[arg(short = 'O', long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(0..=2))]
-    optimize: Option<u8>,
-    /// Read the file as PASM, whatever its name
-    #[arg(short = 'a', long)]
-    pasm: bool,
-    /// Read the file as bytecode, whatever its name
-    #[arg(short = 'c', long, conflicts_with = "pasm")]
-    pbc: bool,
-    /// The program, or - for standard input, then its own arguments
-    #[arg(required = true, trailing_var_arg = true, num_args = 1.., value_names = ["FILE", "ARGS"])]
-    program: Vec<OsString>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Runcore {
-    /// The interpreter, and machine code for what is hot
-    Jit,
-    /// The interpreter alone. All code is verified, so `slow` and `bounds` mean the same
-    #[value(alias = "slow", alias = "bounds")]
-    Fast,
-}
+use self::arguments::{Arguments, Runcore};
 
 fn main() -> ExitCode {
     let mut sources = Sources::default();
@@ -58,23 +24,52 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments, sources: &mut Sources) -> Result<ExitCode, Diagnostics> {
-    let Arguments { output, include, mut settings, runcore, pasm, pbc, program, optimize: _ } =
-        arguments;
-    settings.interpret_only = runcore == Runcore::Fast;
-    settings.compilers.include_paths = include;
+    if arguments.runtime_prefix {
+        return print_prefix();
+    }
+    let Arguments { output, mut settings, runcore, trace, pasm, pbc, mut program, .. } = arguments;
+    let traces = trace.is_some() || runcore == Runcore::Trace;
+    // What follows `-t` is its flags, unless it is the last word.
+    if program.is_empty() {
+        program.extend(trace.flatten());
+    }
+    if program.is_empty() {
+        Arguments::command().error(ErrorKind::MissingRequiredArgument, "expected a file").exit();
+    }
+    settings.interpret_only = runcore != Runcore::Jit;
+    settings.compilers.include_paths = command::search_path(&arguments.include, "PARROT_INCLUDE");
+    settings.compilers.optimize = arguments.optimization.level();
     let path = Path::new(&program[0]);
     let bytes =
         read(path).map_err(|cause| failure(format!("cannot read {}: {cause}", path.display())))?;
     let format = pasm.then_some(Format::Assembly(Dialect::Pasm)).or(pbc.then_some(Format::Pbc));
-    let packfile = settings.compilers.packfile(sources, path, &bytes, format)?;
+    let mut packfile = settings.compilers.packfile(sources, path, &bytes, format)?;
     command::protect_input(path, output.as_deref())?;
-    match output {
-        Some(output) => convert(&packfile, &output),
-        None => {
-            let argv = program.iter().map(|argument| argument.to_string_lossy().into_owned());
-            Ok(command::run(packfile, argv.collect(), &settings))
+    if let Some(output) = output {
+        let status = convert(&unpack(&packfile)?, &output, arguments.output_pbc)?;
+        if !arguments.run_pbc || status != ExitCode::SUCCESS {
+            return Ok(status);
         }
     }
+    if traces {
+        let mut unit = unpack(&packfile)?;
+        pct_pir::trace(&mut unit);
+        packfile = unit.into();
+    }
+    let argv = program.iter().map(|argument| argument.to_string_lossy().into_owned());
+    Ok(command::run(packfile, argv.collect(), &settings))
+}
+
+/// Prints the folder above the one that holds this command.
+fn print_prefix() -> Result<ExitCode, Diagnostics> {
+    let command = std::env::current_exe()
+        .map_err(|cause| failure(format!("cannot find this command's file: {cause}")))?;
+    let prefix = command.ancestors().nth(2).unwrap_or(Path::new("/"));
+    Ok(command::write_output(None, format!("{}\n", prefix.display()).as_bytes()))
+}
+
+fn unpack(packfile: &Packfile) -> Result<Unit, Diagnostics> {
+    packfile.unpack().map_err(|cause| failure(cause.to_string()))
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {
@@ -85,12 +80,16 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }
 
-fn convert(packfile: &Packfile, output: &Path) -> Result<ExitCode, Diagnostics> {
-    let unit = packfile.unpack().map_err(|cause| failure(cause.to_string()))?;
+fn convert(unit: &Unit, output: &Path, as_pbc: bool) -> Result<ExitCode, Diagnostics> {
     let file = Some(output).filter(|&output| output != "-");
-    let bytes = match file.map_or(Some(Format::Assembly(Dialect::Pasm)), Format::of_path) {
-        Some(Format::Pbc) => write_pbc(&unit),
-        Some(Format::Assembly(dialect)) => disassemble(&unit, dialect).into_bytes(),
+    let format = match file {
+        None if !as_pbc => Some(Format::Assembly(Dialect::Pasm)),
+        Some(file) if !as_pbc && file.extension().is_some() => Format::of_path(file),
+        _ => Some(Format::Pbc),
+    };
+    let bytes = match format {
+        Some(Format::Pbc) => write_pbc(unit),
+        Some(Format::Assembly(dialect)) => disassemble(unit, dialect).into_bytes(),
         Some(Format::Past) | None => {
             return Err(failure(format!(
                 "cannot tell what to write to {}; expected a name ending in .pbc, .pasm or .pir",

@@ -13,21 +13,21 @@ use super::moved;
 const MAX_EXACT_WORK: usize = 1 << 23;
 
 /// A moment in the code: 0 is the entry, then each instruction has one to read and one to write.
-pub(super) type Point = u32;
+pub(crate) type Point = u32;
 
 fn read_point(index: u32) -> Point {
     2 * index + 1
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Life {
+pub(crate) struct Life {
     pub start: Point,
     pub end: Point,
     pub keeps_place: bool,
 }
 
 /// What liveness says about a sub. Registers go by their [`Body::number`].
-pub(super) struct Lives {
+pub(crate) struct Lives {
     pub lives: Vec<Life>,
     /// The moves whose source dies in them, and which only the instruction before can reach.
     last_moves: Vec<u32>,
@@ -174,7 +174,7 @@ impl Lives {
 }
 
 /// Whether other code runs before the op is done.
-fn calls(op: Op) -> bool {
+pub(crate) fn calls(op: Op) -> bool {
     op.info().effect == Effect::Control && op.info().outcome != Outcome::Leaves
 }
 

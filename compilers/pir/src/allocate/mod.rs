@@ -9,7 +9,7 @@
 //! Places are handed out in the order in which lives begin, so the result does not depend on how
 //! the registers were numbered, and allocating twice gives the same code as allocating once.
 
-mod lives;
+pub(crate) mod lives;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -42,7 +42,7 @@ pub fn allocate(unit: &mut Unit) {
 }
 
 /// The target and the source of a move between registers of one bank.
-fn moved(instruction: &Instruction) -> Option<(Register, Register)> {
+pub(crate) fn moved(instruction: &Instruction) -> Option<(Register, Register)> {
     let is_move = matches!(instruction.op, Op::SetInt | Op::SetNum | Op::SetStr | Op::SetPmc);
     match instruction.operands[..] {
         [Operand::Register(target), Operand::Register(source)] if is_move => Some((target, source)),

@@ -9,6 +9,7 @@ mod flags;
 mod lexicals;
 mod names;
 mod sequence;
+mod stacks;
 
 use foldhash::{HashMap, HashSet};
 use pct_bytecode::{Bank, Binding, Kind as OperandKind, Op, Operand, Sub, SubHeader};
@@ -18,10 +19,11 @@ use self::constants::PmcConstant;
 use self::lexicals::Lexicals;
 use self::names::LabelState;
 use self::sequence::Sequence;
+use self::stacks::Stacks;
 use crate::directory::{Directory, has_invocant};
 use crate::outline::{Draft, Outline};
 use crate::syntax::tree::{Atom, Expression, Kind, Statement, Word};
-use crate::{Problems, SelectError, SubBuilder, Term, catalog, classic, unsupported};
+use crate::{Problems, SelectError, SubBuilder, Term, catalog, classic};
 
 pub(crate) use self::flags::bits;
 
@@ -62,6 +64,7 @@ impl<'a> Shared<'a> {
             assigned: None,
             defined_labels: None,
             lexicals: Lexicals::default(),
+            stacks: Stacks::default(),
             sequence: Sequence::default(),
         };
         lowering.run(header, problems)
@@ -81,6 +84,7 @@ struct Lowering<'s, 'a> {
     /// The labels that the sub defines anywhere, once something has asked.
     defined_labels: Option<HashSet<&'a str>>,
     lexicals: Lexicals,
+    stacks: Stacks,
     sequence: Sequence<'a>,
 }
 
@@ -114,11 +118,14 @@ impl<'a> Lowering<'_, 'a> {
         }
         self.check_labels(problems);
         problems.keep(self.check_sequence());
+        problems.keep(self.stacks.check(draft.name, self.variables.len()));
         self.builder.set_position(draft.end);
         if !problems.is_empty() {
             return None;
         }
         let mut body = self.builder.finish();
+        self.stacks
+            .connect(&mut body, self.variables.values().filter_map(|each| each.0.register()));
         self.lexicals.connect(&mut body);
         let mut header = SubHeader { outer, lexicals: self.lexicals.declared, ..header.clone() };
         header.flags.coroutine = body.code.iter().any(|each| each.op == Op::Yield);
@@ -172,6 +179,9 @@ impl<'a> Lowering<'_, 'a> {
         if let Some(lowered) = self.call_op(op, operands, next) {
             return lowered;
         }
+        if let Some(lowered) = self.stack_op(op, operands) {
+            return lowered;
+        }
         let mut name = classic::modern_name(op.text);
         let terms = if let Some(Expression::Value(sub)) = classic::sub_operand(name, operands) {
             name = "set_p_p";
@@ -181,6 +191,11 @@ impl<'a> Lowering<'_, 'a> {
         } else if self.lookup(op).is_some() {
             let expected = "expected `=` or an operator after it, with a space before any number";
             return Err(error(op.span, format!("`{name}` is a variable, not an op"), expected));
+        } else if catalog::is_missing(name) {
+            // Libraries have such ops in subs that most programs never call.
+            let message = format!("the op `{name}` is not supported yet");
+            name = "die";
+            vec![Operand::Str(message.as_str().into()).into()]
         } else {
             Vec::new()
         };
@@ -243,9 +258,6 @@ impl<'a> Lowering<'_, 'a> {
 
 fn explain(fault: SelectError, span: Span) -> Diagnostic {
     match &fault {
-        SelectError::UnknownOp { name, .. } if catalog::is_missing(name) => {
-            unsupported(span, format!("the op `{name}`"), "expected an op that this VM has")
-        }
         SelectError::UnknownOp { suggestion, .. } => error(span, &fault, "expected an op")
             .with_notes_iter(suggestion.map(|near| format!("did you mean `{near}`?"))),
         SelectError::Operands { forms, .. } => {
