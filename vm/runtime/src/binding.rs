@@ -3,18 +3,19 @@
 //! Results are bound by the same rules, but leniently. Calls that pass the very types that are
 //! wanted, by position, never come here.
 
-use pct_bytecode::{Binding, Literal, Parameter, Passing};
+use pct_bytecode::{Bank, Binding, Literal, Parameter, Passing};
 use pct_heap::{Text, Value};
 use smallvec::SmallVec;
 
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::control::context;
 use crate::pmc::hash::Hash;
 use crate::pmc::{self, array};
 use crate::vm::Vm;
 
 /// Values on their way into a sub or out of one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Values<'v> {
     pub(crate) positional: SmallVec<[Datum<'v>; 6]>,
     pub(crate) named: Vec<(Text<'v>, Datum<'v>)>,
@@ -49,7 +50,7 @@ impl<'v> Values<'v> {
             Passing::Positional => self.positional.push(value),
             Passing::Named(_) => self.named.push((name().to_text(vm)?, value)),
             Passing::Flat => self.positional.extend(array::elements(value.to_pmc(vm)?, ":flat")?),
-            Passing::CallSig => return Err(error!(":call_sig is not implemented")),
+            Passing::CallSig => *self = context::values_of(value.to_pmc(vm)?)?,
             Passing::FlatNamed => {
                 let hash = pmc::resolve(value.to_pmc(vm)?).and_then(Hash::of);
                 let hash = hash.ok_or_else(|| error!(":flat :named needs a hash"))?;
@@ -60,13 +61,39 @@ impl<'v> Values<'v> {
     }
 
     /// The values, for a callee that takes none by name.
-    pub(crate) fn into_positional(self) -> Result<Vec<Datum<'v>>> {
+    pub(crate) fn only_positional(&self) -> Result<&[Datum<'v>]> {
         match self.named.first() {
             Some((name, _)) => {
                 Err(error!("too many named arguments: no parameter is called '{name}'"))
             }
-            None => Ok(self.positional.into_vec()),
+            None => Ok(&self.positional),
         }
+    }
+
+    /// One record that holds them all exactly: the number of positional values, and then a bank and
+    /// a value for each of those, and for each name and named value.
+    pub(crate) fn pack(&self, vm: &'v Vm) -> Result<Value<'v>> {
+        let mut fields = SmallVec::<[Value<'v>; 16]>::new();
+        fields.push(Value::small(self.positional.len() as u32));
+        let named = self.named.iter().flat_map(|&(name, value)| [name.into(), value]);
+        for datum in self.positional.iter().copied().chain(named) {
+            fields.extend([Value::small(datum.bank() as u32), datum.to_field(vm)?]);
+        }
+        Ok(vm.heap.record(pmc::Type::Internal as u16, &fields)?.into())
+    }
+
+    /// The inverse of [`Self::pack`]. Null has no values.
+    pub(crate) fn unpack(packed: Value<'v>) -> Self {
+        let Some(record) = packed.object() else { return Self::default() };
+        let number = |field| record.field(field).as_small().unwrap_or(0) as usize;
+        let mut all = (1..record.field_count())
+            .step_by(2)
+            .map(|at| Datum::from_field(Bank::ALL[number(at)], record.field(at + 1)));
+        let mut values: Self = all.by_ref().take(number(0)).collect();
+        while let (Some(Datum::Str(name)), Some(value)) = (all.next(), all.next()) {
+            values.named.push((name, value));
+        }
+        values
     }
 
     /// Calls `receive` once for each parameter, in order, with the bits for its register.
@@ -77,7 +104,11 @@ impl<'v> Values<'v> {
         strictness: Strictness,
         mut receive: impl FnMut(&Parameter, u64),
     ) -> Result<()> {
-        let strict = strictness == Strictness::Arguments && !parameters.is_empty();
+        let strict = !parameters.is_empty()
+            && match strictness {
+                Strictness::Arguments => !vm.control.ignores_argument_counts.get(),
+                Strictness::Results => vm.control.counts_results.get(),
+            };
         let passed = self.positional.len();
         let mut positional = self.positional.iter().copied();
         let mut was_passed = false;
@@ -89,7 +120,13 @@ impl<'v> Values<'v> {
                 Binding::Named(name) | Binding::OptionalNamed(name) => {
                     take_named(&mut self.named, name)?.or_else(|| positional.next())
                 }
-                Binding::CallSig => return Err(error!(":call_sig is not implemented")),
+                Binding::CallSig => {
+                    let rest = Values {
+                        positional: positional.by_ref().collect(),
+                        named: std::mem::take(&mut self.named),
+                    };
+                    Some(context::signature(vm, &rest)?.into())
+                }
                 Binding::SlurpyNamed => Some(slurp_named(vm, &mut self.named)?.into()),
             };
             match &parameter.binding {

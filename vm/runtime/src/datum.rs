@@ -44,6 +44,33 @@ impl<'v> Datum<'v> {
         [Self::Int(0), 0.0.into(), Self::Str(Text::NULL), Self::Pmc(Value::NULL)][bank as usize]
     }
 
+    pub(crate) fn bank(self) -> Bank {
+        match self {
+            Self::Int(_) => Bank::I,
+            Self::Num(_) => Bank::N,
+            Self::Str(_) => Bank::S,
+            Self::Pmc(_) => Bank::P,
+        }
+    }
+
+    /// This as a record's field, from which [`Self::from_field`] gets it back exactly.
+    #[inline]
+    pub(crate) fn to_field(self, vm: &'v Vm) -> Result<Value<'v>> {
+        if let Self::Str(text) = self { Ok(text.into()) } else { self.to_immutable(vm) }
+    }
+
+    /// The value of `bank` that `field` holds. A null field is zero.
+    #[inline]
+    pub(crate) fn from_field(bank: Bank, field: Value<'v>) -> Self {
+        match (bank, field.unpack()) {
+            (Bank::P, _) => Self::Pmc(field),
+            (Bank::I, Unpacked::Int(int)) => Self::Int(int),
+            (Bank::N, Unpacked::Num(num)) => num.into(),
+            (Bank::S, Unpacked::Text(text)) => Self::Str(text),
+            _ => Self::zero(bank),
+        }
+    }
+
     /// The number or string that an immutable value or a scalar PMC stands for. Anything else is
     /// left as it is.
     #[inline]
@@ -139,6 +166,16 @@ impl<'v> Datum<'v> {
             _ if let Some(mapped) = pmc::object::mapped_box(vm, self)? => Ok(mapped),
             _ => Ok(vm.heap.record(Type::holding(self) as u16, &[self.to_immutable(vm)?])?.into()),
         }
+    }
+
+    /// Converts this to a value of `bank`.
+    pub(crate) fn to_bank(self, vm: &'v Vm, bank: Bank) -> Result<Self> {
+        Ok(match bank {
+            Bank::I => self.to_int(vm)?.into(),
+            Bank::N => self.to_num(vm)?.into(),
+            Bank::S => self.to_text(vm)?.into(),
+            Bank::P => self.to_pmc(vm)?.into(),
+        })
     }
 
     /// The bits for a register of `bank`.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pct_heap::{Handle, OutOfMemory};
 
 use crate::Fault;
+use crate::replay::{Question, Service};
 
 pub(crate) type Result<T, E = Throw> = std::result::Result<T, E>;
 
@@ -21,11 +22,25 @@ pub(crate) struct Throw(pub(crate) Box<Cause>);
 
 #[derive(Debug)]
 pub(crate) enum Cause {
+    /// An error of the VM's, which no handler has been offered yet.
     Error(RunError),
+    /// An exception object. With `again`, the search goes on from the handler that last had it.
+    Raise { exception: Handle, again: bool },
+    /// An error that no handler took.
+    Uncaught(RunError),
     /// The program is ending, with this status.
     Exit(i32),
-    /// A continuation was invoked that belongs to a run further out.
-    Resume(Handle),
+    /// A continuation was invoked, with these packed values.
+    Resume { resumption: Handle, values: Handle },
+    /// The op wants these calls made, and then to run again. If it was converting the packed
+    /// results of a call, only that is done again.
+    Ask { questions: Vec<Question>, undelivered: Option<Handle> },
+    /// The op wants this done, which takes the whole VM, and then to run again.
+    Serve(Service),
+    /// The op wants to be run again by the interpreter.
+    Interpret,
+    /// The op wants the stack captured, and then to run again.
+    Capture,
 }
 
 impl Throw {

@@ -78,22 +78,20 @@ impl Interpreter {
 }
 
 fn run_main(vm: &mut Vm, packfile: Packfile, argv: &[String]) -> Result<()> {
+    let argv = vm
+        .heap
+        .hold(array::of_strings(vm, argv.iter().map(|argument| strings::new(vm, argument)))?);
+    vm.control.argv = Some(argv.clone());
     let Some(main) = vm.load(packfile, Purpose::Program)? else { return Ok(()) };
     vm.call(
-        |vm| {
-            let argv =
-                array::of_strings(vm, argv.iter().map(|argument| strings::new(vm, argument)))?;
-            Ok((main.get(&vm.heap), Values::from_iter([argv.into()])))
-        },
+        |vm| Ok((main.get(&vm.heap), Values::from_iter([argv.get(&vm.heap).into()]))),
         |_, _| Ok(()),
     )
 }
 
 fn into_error(cause: Cause) -> RunError {
     match cause {
-        Cause::Error(error) => error,
-        Cause::Exit(_) | Cause::Resume(_) => {
-            unreachable!("exits are handled, and a run catches its own continuations")
-        }
+        Cause::Error(error) | Cause::Uncaught(error) => error,
+        _ => into_error(*error!("guest code was needed where none can run").0),
     }
 }

@@ -23,6 +23,8 @@ pub(crate) struct Vm {
     /// The deepest that calls may nest, if the program has said.
     pub(crate) recursion_limit: Cell<Option<usize>>,
     pub(crate) roots: Roots,
+    pub(crate) replay: crate::replay::Replay,
+    pub(crate) control: pmc::control::State,
     pub(crate) numbers: pmc::number::State,
     pub(crate) objects: pmc::object::State,
     pub(crate) system: pmc::system::State,

@@ -29,10 +29,6 @@ macro_rules! control_rows {
             Return: "returncc" () -> Leaves, Control;
             /// Ends the program.
             End: "end" () -> Leaves, Throws control::end;
-            /// Ends the program with this status.
-            Exit: "exit" (I) -> Leaves, Throws control::exit;
-            /// Throws an error with this message.
-            Die: "die" (X) -> Leaves, Reads control::die;
             /// Loads a library, once, and runs its `:load` subs.
             LoadBytecode: "load_bytecode" (S) -> Nothing, Control;
             /// Copies an integer.
@@ -63,8 +59,6 @@ macro_rules! control_rows {
             GetStatic: "get_static" (Static) -> X, Reads convert::get_static;
             /// Writes a static variable.
             SetStatic: "set_static" (Static, X) -> Nothing, Changes convert::set_static;
-            /// Gives the ParrotInterpreter.
-            GetInterpreter: "getinterp" () -> P, Reads control::interpreter;
             /// Calls a sub that returns to the given continuation.
             Invoke: "invoke" (P, P) -> Nothing, Control;
             /// Returns from a coroutine, whose next call goes on from here and gives the results.
@@ -73,18 +67,76 @@ macro_rules! control_rows {
             GetResults: "get_results" () -> Nothing, Control;
             /// Installs a handler for all exceptions, at the label.
             PushHandlerAt: "push_eh" (Address) -> Nothing, Control;
-            /// Throws an exception, which can be resumed after this op.
-            Throw: "throw" (P) -> Nothing, Control;
-            /// Throws an exception that resumes at the given continuation.
-            ThrowWith: "throw" (P, P) -> Nothing, Control;
-            /// Passes an exception on to the next handler.
-            Rethrow: "rethrow" (P) -> Nothing, Control;
-            /// For the VM's own use: runs an op again, with the results of the subs that it asked for.
-            Retry: "retry" (P) -> Leaves, Control;
             /// Reads the current sub's lexical of this number.
             GetLexical: "get_lexical" (I) -> X, Walks lexical::get;
             /// Writes the current sub's lexical of this number.
             SetLexical: "set_lexical" (I, X) -> Nothing, Walks lexical::set;
+            /// For the VM's own use: runs an op again, with the results of the subs that it asked for.
+            Retry: "retry" (P, P) -> Leaves, Control;
+            /// Throws an exception that ends the program with this status, unless it is caught.
+            Exit: "exit" (I) -> Nothing, Changes exception::exit;
+            /// Throws an error with this message.
+            Die: "die" (X) -> Nothing, Changes exception::die;
+            /// Throws an exception of this severity and type.
+            DieWith: "die" (I, I) -> Nothing, Changes exception::die_with;
+            /// Throws an exception, which can be resumed after this op.
+            Throw: "throw" (P) -> Nothing, Changes exception::throw;
+            /// Throws an exception that resumes at the given continuation.
+            ThrowWith: "throw" (P, P) -> Nothing, Changes exception::throw_with;
+            /// Passes an exception on to the next handler.
+            Rethrow: "rethrow" (P) -> Nothing, Changes exception::rethrow;
+            /// Installs an exception handler until the sub returns.
+            PushHandler: "push_eh" (P) -> Nothing, Walks handler::push;
+            /// Removes the sub's latest handler.
+            PopHandler: "pop_eh" () -> Nothing, Walks handler::pop;
+            /// Removes the handlers that were installed after the one that caught this exception.
+            PopHandlersTo: "pop_upto_eh" (P) -> Nothing, Walks handler::pop_up_to;
+            /// Counts the sub's handlers.
+            CountHandlers: "count_eh" () -> I, Walks handler::count;
+            /// Says that an exception will not be resumed. Nothing is kept for that, so this does nothing.
+            Finalize: "finalize" (P) -> Nothing, Pure exception::finalize;
+            /// Reads a lexical of this sub or of one around it; a missing PMC is null.
+            FindLexical: "find_lex" (S) -> X, Walks lexical::find;
+            /// Writes a lexical of this sub or of one around it.
+            StoreLexical: "store_lex" (S, X) -> Nothing, Walks lexical::store;
+            /// Reads a lexical of the nearest caller that has it.
+            FindDynamic: "find_dynamic_lex" (S) -> P, Walks lexical::find_dynamic;
+            /// Writes a lexical of the nearest caller that has it.
+            StoreDynamic: "store_dynamic_lex" (S, P) -> Nothing, Walks lexical::store_dynamic;
+            /// Reads a lexical that the nearest caller can see.
+            FindCallerLexical: "find_caller_lex" (S) -> P, Walks lexical::find_in_callers;
+            /// Makes a sub see the lexicals of the current call.
+            CaptureLexicals: "capture_lex" (P) -> Nothing, Walks lexical::capture;
+            /// Makes a copy of a sub that sees the lexicals of the current call.
+            NewClosure: "newclosure" (P) -> P, Walks lexical::closure;
+            /// Gives the ParrotInterpreter.
+            GetInterpreter: "getinterp" () -> P, Walks control::interpreter;
+            /// Gives the CallContext of the current call.
+            GetContext: "get_context" () -> P, Walks interpreter::current_context;
+            /// Makes an empty call signature.
+            NewCallContext: "new_call_context" () -> P, Reads interpreter::new_signature;
+            /// Gives one of the facts that `interpinfo.pasm` names.
+            InterpInfo: "interpinfo" (I) -> X, Walks interpreter::info;
+            /// Gives a hash of the annotations in effect.
+            Annotations: "annotations" () -> P, Walks trace::current_annotations;
+            /// Gives the annotation of this key, or null.
+            Annotation: "annotations" (S) -> P, Walks trace::current_annotation;
+            /// Gives the compiler of this name, or null.
+            FindCompiler: "compreg" (S) -> P, Changes unit::compiler;
+            /// Registers a compiler under a name.
+            RegisterCompiler: "compreg" (S, P) -> Nothing, Changes unit::register;
+            /// Loads a library without running its `:load` subs, and gives its PackfileView.
+            OpenBytecode: "load_bytecode" (S) -> P, Changes unit::open_library;
+            /// Loads the library `NAME/NAME.pbc`.
+            LoadLanguage: "load_language" (S) -> Nothing, Changes unit::load_language;
+            /// Turns on the checks that `errors.pasm` names.
+            ErrorsOn: "errorson" (I) -> Nothing, Changes interpreter::errors_on;
+            /// Turns them off.
+            ErrorsOff: "errorsoff" (I) -> Nothing, Changes interpreter::errors_off;
+            /// Does nothing, since the VM has no warnings.
+            WarningsOn: "warningson" (I) -> Nothing, Pure interpreter::no_warnings;
+            /// Does nothing, since the VM has no warnings.
+            WarningsOff: "warningsoff" (I) -> Nothing, Pure interpreter::no_warnings;
         }
     };
 }

@@ -8,7 +8,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_codegen::ir::{Block, InstBuilder};
-use pct_bytecode::Op;
 use pct_heap::Shape;
 use pct_runtime::jit::Boldness;
 
@@ -112,7 +111,7 @@ impl<'a> Lowering<'a> {
 
     fn survey_effects(&self, site: Site<'a, '_>, survey: &mut Survey) {
         let op = site.instruction().op;
-        if !op.passes_values() || op == Op::Return {
+        if !super::ops::is_call(op) {
             survey.reshapes |= self.may_reshape(site);
         } else if let Some(plan) = self.callee_to_inline(site).filter(|plan| {
             !plan

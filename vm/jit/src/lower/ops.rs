@@ -10,6 +10,11 @@ use super::exits::Exit;
 use super::frame::{Content, Edge, Held, SCRATCH};
 use super::{Lowering, Site};
 
+/// Whether machine code makes this call itself.
+pub(super) fn is_call(op: Op) -> bool {
+    matches!(op, Op::Call | Op::CallMethod | Op::TailCall | Op::TailCallMethod)
+}
+
 impl<'a> Lowering<'a> {
     /// Lowers an instruction that neither calls nor jumps. One that branches leaves its condition
     /// in [`SCRATCH`]. Returns whether the code goes on.
@@ -40,8 +45,8 @@ impl<'a> Lowering<'a> {
     /// Whether the instruction gathers feedback, has none, and is best left until it has.
     pub(super) fn is_unreached(&self, site: Site<'a, '_>) -> bool {
         let op = site.instruction().op;
-        let learns = matches!(op, Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::Push)
-            || (op.passes_values() && op != Op::Return);
+        let learns =
+            matches!(op, Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::Push) || is_call(op);
         learns && self.feedback(site).is_none() && self.request.boldness > Boldness::Cautious
     }
 
@@ -55,7 +60,7 @@ impl<'a> Lowering<'a> {
     fn handler_may_reshape(site: Site<'a, '_>) -> bool {
         let instruction = site.instruction();
         let takes_pmc = instruction.operands.iter().any(|operand| operand.bank() == Some(Bank::P));
-        instruction.op.info().effect == Effect::Changes
+        matches!(instruction.op.info().effect, Effect::Changes | Effect::Walks)
             && takes_pmc
             && instruction.op != Op::SetStatic
     }

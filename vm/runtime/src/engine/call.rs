@@ -1,27 +1,25 @@
 //! Calls and returns in their general form. The inner loop and machine code do the simple ones.
 
-use pct_bytecode::{Bank, Instruction, Op, Parameter};
+use pct_bytecode::Bank;
+use pct_bytecode::{Instruction, Op, Parameter};
 use pct_heap::{Handle, Value, Word};
 
 use super::Code;
 use super::forms::Form;
 use super::frame::{FRAME_BYTES, Frame, Instr, datum};
 use super::jit::{Seen, Status};
-use super::plan::Signature;
+use super::run::Next;
 use crate::binding::{Strictness, Values};
 use crate::datum::Datum;
-use crate::error::Result;
-use crate::pmc::{self, Method, Type};
+use crate::error::{Cause, Result};
+use crate::pmc::control::{context, continuation};
+use crate::pmc::{self, Callee, Method, Type, sub};
 use crate::vm::Vm;
 
-/// What a call instruction is about to call.
-pub(super) enum Target {
-    Routine(u32),
-    Method(Method),
-    Continuation(Handle),
-}
+/// How many PMCs may each stand in for the next, in one call.
+const MAX_FORWARDS: usize = 1000;
 
-/// What a routine returned: a status, and the bits of its one value or the `pc` of its `return`.
+/// What a routine returned: a status, and its word.
 #[derive(Clone, Copy)]
 pub(super) struct Returned {
     pub(super) status: Status,
@@ -29,21 +27,13 @@ pub(super) struct Returned {
 }
 
 impl Returned {
-    const NOTHING: Self = Self { status: Status::Nothing, bits: 0 };
-
-    /// The values of the `return` that `frame` is at, which stay in the frame.
+    /// The values of the `return` or `yield` that `frame` is at, which stay in the frame.
     pub(super) fn at(frame: Frame) -> Self {
         Self { status: Status::Many, bits: frame.pc.expose_provenance() as u64 }
     }
 
-    fn one(value: Datum<'_>) -> Self {
-        let (bank, bits) = match value {
-            Datum::Int(int) => (Bank::I, int.bits()),
-            Datum::Num(num) => (Bank::N, num.get().bits()),
-            Datum::Str(text) => (Bank::S, text.bits()),
-            Datum::Pmc(value) => (Bank::P, value.bits()),
-        };
-        Self { status: Status::of(bank), bits }
+    fn packed<'v>(vm: &'v Vm, values: &Values<'v>) -> Result<Self> {
+        Ok(Self { status: Status::Packed, bits: values.pack(vm)?.bits() })
     }
 
     /// # Safety
@@ -51,13 +41,14 @@ impl Returned {
     pub(super) unsafe fn values(self, vm: &Vm, base: *mut u64) -> Result<Values<'_>> {
         // SAFETY: passed on from the caller.
         unsafe {
-            match Bank::ALL.get(self.status as usize) {
-                Some(&bank) => Ok(Values::from_iter([datum(vm, bank, self.bits)])),
-                None if self.status == Status::Many => vm.passed(Frame {
+            match (self.status, Bank::ALL.get(self.status as usize)) {
+                (_, Some(&bank)) => Ok(Values::from_iter([datum(vm, bank, self.bits)])),
+                (Status::Many, _) => vm.passed(Frame {
                     base,
                     pc: std::ptr::with_exposed_provenance(self.bits as usize),
                 }),
-                None => Ok(Values::default()),
+                (Status::Packed, _) => Ok(Values::unpack(Value::from_bits(self.bits))),
+                _ => Ok(Values::default()),
             }
         }
     }
@@ -82,63 +73,45 @@ impl Vm {
         }
     }
 
+    /// What the call instruction names.
     #[inline]
-    pub(super) unsafe fn target(&self, frame: Frame) -> Result<Target> {
+    pub(super) unsafe fn callee(&self, frame: Frame) -> Result<Callee<'_>> {
         // SAFETY: passed on from the caller; a call's first operand is a PMC.
         let (instr, first) =
             unsafe { (frame.instr(), Value::from_bits(frame.read(frame.instr().operands[0]))) };
         instr.seen.set(Seen::ANYTHING.0);
-        if matches!(instr.op, Op::Call | Op::TailCall) {
-            return self.invokable(first);
+        if !is_method_call(instr.op) {
+            return Ok(Callee::Pmc(first));
         }
-        // SAFETY: likewise.
-        let method =
-            unsafe { self.instruction(frame) }.1.nth(1).expect("a method call has two operands");
-        match method.plain() {
-            Datum::Pmc(sub) => self.invokable(sub),
-            name => {
-                let name = name.to_text(self)?;
-                let found = pmc::object::find_method(self, first, name)?;
-                let found = found.map(|callee| match callee {
-                    pmc::Callee::Native(method) => Ok(Target::Method(method)),
-                    pmc::Callee::Pmc(sub) => self.invokable(sub),
-                });
-                found.transpose()?.ok_or_else(|| match Type::of_value(first) {
-                    Some(class) => {
-                        error!("Method '{name}' not found for invocant of class '{}'", class.name())
-                    }
-                    None => error!("Null PMC access in find_method('{name}')"),
-                })
+        // SAFETY: likewise; the site has a method call's second operand.
+        let method = unsafe { datum(self, instr.bank(1), frame.read(frame.site().method)) };
+        if let Datum::Pmc(sub) = method.plain() {
+            return Ok(Callee::Pmc(sub));
+        }
+        let name = method.to_text(self)?;
+        if first.is_null() {
+            return Err(error!(NullRegAccess: "Null PMC access in find_method('{name}')"));
+        }
+        match pmc::object::find_method(self, first, name)? {
+            Some(callee) => Ok(callee),
+            None => {
+                let class = crate::ops::pmc::type_name(self, first)?;
+                Err(
+                    error!(MethodNotFound: "Method '{name}' not found for invocant of class '{class}'"),
+                )
             }
-        }
-    }
-
-    #[inline]
-    pub(super) fn invokable(&self, value: Value<'_>) -> Result<Target> {
-        if let Some(routine) = pmc::sub::routine_of(value) {
-            return Ok(Target::Routine(routine));
-        }
-        match pmc::resolve(value)
-            .filter(|this| Type::of(*this) == Type::Continuation)
-            .map(|this| this.field(0))
-        {
-            Some(resumption) if resumption.is_null() => {
-                Err(error!("the continuation has no label to resume at"))
-            }
-            Some(resumption) => Ok(Target::Continuation(self.heap.hold(resumption))),
-            None => Err(pmc::lacks(value, "invoke")),
         }
     }
 
     /// What the instruction passes, a method's invocant first.
-    unsafe fn passed(&self, frame: Frame) -> Result<Values<'_>> {
+    pub(super) unsafe fn passed(&self, frame: Frame) -> Result<Values<'_>> {
         // SAFETY: passed on from the caller.
         let (instruction, mut operands) = unsafe { self.instruction(frame) };
         let mut next = || operands.next().expect("each operand has a place");
         let mut values = Values::default();
         for position in 0..instruction.operands.len() {
             let operand = next();
-            if position == 0 && instruction.operands.len() == 2 {
+            if position == 0 && is_method_call(instruction.op) {
                 values.positional.push(operand);
             }
         }
@@ -149,35 +122,132 @@ impl Vm {
         Ok(values)
     }
 
-    /// Makes the frame for a call of `code`, above this one or in its place. The stack must have
-    /// its headroom. If the arguments do not fit, nothing has changed.
+    /// The code of `callee`, if it is a plain sub.
     #[inline]
-    pub(super) unsafe fn enter(&self, frame: Frame, code: &Code) -> Result<Frame> {
+    pub(super) fn plain_code(&self, callee: Callee<'_>) -> Result<Option<&Code>> {
+        let Callee::Pmc(value) = callee else { return Ok(None) };
+        let plain = value.object().filter(|sub| sub.kind() == Type::Sub as u16);
+        plain.and_then(|_| sub::routine_of(value)).map(|routine| self.code(routine)).transpose()
+    }
+
+    /// Makes the call that `frame` is at, with the instruction's own arguments or else with `given`.
+    /// No machine code may be running, since the stack can move.
+    pub(super) unsafe fn invoke<'v>(
+        &'v self,
+        frame: &mut Frame,
+        mut callee: Callee<'v>,
+        mut given: Option<Values<'v>>,
+    ) -> Result<Next> {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            for _ in 0..MAX_FORWARDS {
+                let value = match callee {
+                    Callee::Pmc(value) => value,
+                    Callee::Native(method) => {
+                        let values = given.map_or_else(|| self.passed(*frame), Ok)?;
+                        return self.run_method(frame, method, values);
+                    }
+                };
+                if let Some(routine) = sub::routine_of(value).filter(|_| !sub::is_under_way(value))
+                {
+                    let code = self.code(routine)?;
+                    self.make_room(frame)?;
+                    *frame = self.enter(*frame, value, code, given)?;
+                    return Ok(Next::Begin);
+                }
+                let mut values = given.take().map_or_else(|| self.passed(*frame), Ok)?;
+                if let Some(suspended) = sub::take_suspension(self, value)? {
+                    *frame = self.resume_coroutine(*frame, suspended)?;
+                    return self.arrive(frame, suspended, values).map(|()| Next::Interpret);
+                } else if sub::is_under_way(value) {
+                    return Err(error!("Cannot resume dead coroutine."));
+                } else if let Some(resumption) = continuation::resumption_of(value)? {
+                    return Err(self.escape(resumption, &values)?);
+                }
+                // A coroutine that has just been reset is called afresh.
+                if sub::routine_of(value).is_none() {
+                    callee = pmc::send(value, "invoke", |vtable, this| {
+                        vtable.invoke(self, this, &mut values)
+                    })?;
+                }
+                given = Some(values);
+            }
+        }
+        Err(error!("the PMC stands in for itself when it is invoked"))
+    }
+
+    /// Makes the frame for a call of `sub`, whose code is `code`, above this one or in its place.
+    /// The stack must have its headroom. If the arguments do not fit, nothing has changed.
+    #[inline]
+    pub(super) unsafe fn enter<'v>(
+        &'v self,
+        frame: Frame,
+        sub: Value<'v>,
+        code: &Code,
+        given: Option<Values<'v>>,
+    ) -> Result<Frame> {
         // SAFETY: passed on from the caller. Parameters are staged above the frame, where no
         // argument is, and the headroom has room for them.
         unsafe {
             let (instr, site) = (frame.instr(), frame.site());
             let above = frame.register(instr.operands[FRAME_BYTES]);
-            let is_method = matches!(instr.op, Op::CallMethod | Op::TailCallMethod);
-            if site.signature.is_some() && site.signature == code.signature && !is_method {
+            if given.is_none() && site.signature.is_some() && site.signature == code.signature {
                 let arguments = site.arguments[..site.count].iter().enumerate();
                 arguments
                     .for_each(|(position, &offset)| *above.add(1 + position) = frame.read(offset));
-                if instr.operands[0] < 0 {
+                let is_constant =
+                    instr.operands[0] < 0 && frame.read(instr.operands[0]) == sub.bits();
+                if let Some(form) = known_call(instr.op, site.count)
+                    .filter(|_| is_constant && code.plan.context.is_none())
+                {
                     site.callee.set(code);
-                    instr.quicken(known_call(instr.op, site.count));
+                    instr.quicken(form);
                 }
             } else {
-                self.bind_arguments(self.passed(frame)?, code, above)?;
+                self.bind_arguments(given.map_or_else(|| self.passed(frame), Ok)?, code, above)?;
             }
-            if instr.op.receives_values() {
+            let base = if instr.op.receives_values() && instr.op != Op::Invoke {
                 above.cast::<*const Instr>().write(frame.pc);
-                return Ok(Frame { base: above, pc: code.entry.get() });
-            }
-            self.release_shared(frame)?;
-            frame.base.add(1).copy_from(above.add(1), code.plan.body.parameters.len());
-            Ok(Frame { base: frame.base, pc: code.entry.get() })
+                above
+            } else {
+                let base = self.vacate(frame)?;
+                base.add(1).copy_from(above.add(1), code.plan.body.parameters.len());
+                base
+            };
+            self.give_context(sub, code, base)?;
+            Ok(Frame { base, pc: code.entry.get() })
         }
+    }
+
+    /// Ends `frame` for a call that does not come back to it, and gives the base of its successor.
+    unsafe fn vacate(&self, frame: Frame) -> Result<*mut u64> {
+        // SAFETY: passed on from the caller; `invoke` has a PMC as its second operand.
+        unsafe {
+            if frame.instr().op != Op::Invoke {
+                return self.release_shared(frame).map(|()| frame.base);
+            }
+            let next = Value::from_bits(frame.read(frame.site().method));
+            let resumption = continuation::resumption_of(next)?;
+            self.abandon_for(
+                resumption.ok_or_else(|| error!("a sub can return only to a continuation"))?,
+            )
+        }
+    }
+
+    /// # Safety
+    /// There is room at `base` for a frame of `code`.
+    #[inline]
+    pub(super) unsafe fn give_context<'v>(
+        &'v self,
+        sub: Value<'v>,
+        code: &Code,
+        base: *mut u64,
+    ) -> Result<()> {
+        if let Some(slot) = code.plan.context {
+            // SAFETY: passed on from the caller.
+            unsafe { *base.add(slot as usize) = context::open(self, sub)?.bits() };
+        }
+        Ok(())
     }
 
     /// # Safety
@@ -192,18 +262,22 @@ impl Vm {
         unsafe { self.bind(values, &code.plan.body.parameters, Strictness::Arguments, code, base) }
     }
 
-    /// Gives `values` to the call that `frame` waits at.
+    /// Gives `values` to the instruction that `frame` waits at.
     pub(super) unsafe fn deliver<'v>(&'v self, frame: Frame, values: Values<'v>) -> Result<()> {
         // SAFETY: passed on from the caller.
-        unsafe {
-            self.bind(
-                values,
-                &self.instruction(frame).0.results,
-                Strictness::Results,
-                frame.code(self),
-                frame.base,
-            )
+        let (code, results) = unsafe { (frame.code(self), &self.instruction(frame).0.results) };
+        if results.is_empty() {
+            return Ok(());
         }
+        // SAFETY: likewise.
+        let mut bound =
+            unsafe { self.bind(values.clone(), results, Strictness::Results, code, frame.base) };
+        if let Err(throw) = &mut bound
+            && let Cause::Ask { undelivered, .. } = &mut *throw.0
+        {
+            *undelivered = Some(self.heap.hold(values.pack(self)?));
+        }
+        bound
     }
 
     unsafe fn bind<'v>(
@@ -214,42 +288,77 @@ impl Vm {
         code: &Code,
         base: *mut u64,
     ) -> Result<()> {
-        // SAFETY: the caller gives a frame of `code`, and the bits suit the register.
-        values.bind(self, to, strictness, |parameter, bits| unsafe {
-            *base.add(code.plan.slot(parameter.register) as usize) = bits
+        values.bind(self, to, strictness, |parameter, bits| {
+            // SAFETY: the caller gives a frame of `code`, and the bits suit the register.
+            unsafe { *base.add(code.plan.slot(parameter.register) as usize) = bits }
         })
     }
 
-    /// Runs a method that is written in Rust. The frame must be current, and stays where it is.
-    pub(super) unsafe fn run_method(&mut self, frame: Frame, method: Method) -> Result<Returned> {
-        // SAFETY: passed on from the caller.
-        let passed = unsafe { self.passed(frame) }?.into_positional()?;
-        match method {
-            Method::Leaf(function) => Ok(function(self, passed[0].to_pmc(self)?, &passed[1..])?
-                .map_or(Returned::NOTHING, Returned::one)),
-            Method::General(_) => {
-                Err(error!(Unimplemented: "general methods are not supported yet"))
+    /// Runs a method that is written in Rust, and goes on after the call. One that calls back is
+    /// left to the run loop.
+    pub(super) unsafe fn run_method<'v>(
+        &'v self,
+        frame: &mut Frame,
+        method: Method,
+        mut values: Values<'v>,
+    ) -> Result<Next> {
+        if values.positional.is_empty() {
+            return Err(error!("too few positional arguments: 0 passed, 1 (or more) expected"));
+        }
+        let this = values.positional.remove(0).to_pmc(self)?;
+        let results = match method {
+            Method::General(function) => function(self, this, values)?,
+            Method::Leaf(function) => {
+                function(self, this, values.only_positional()?)?.into_iter().collect()
             }
             Method::Reentrant(function) => {
-                let held: Vec<Handle> = passed
-                    .into_iter()
-                    .map(|each| Ok(self.heap.hold(each.to_immutable(self)?)))
-                    .collect::<Result<_>>()?;
-                self.engine.stack().top.set(frame);
-                function(self, &held[0], &held[1..])?;
-                Ok(Returned::one(held[0].get(&self.heap).into()))
+                let held = values
+                    .only_positional()?
+                    .iter()
+                    .map(|each| Ok(self.heap.hold(each.to_immutable(self)?)));
+                return Ok(Next::CallBack(
+                    function,
+                    self.heap.hold(this),
+                    held.collect::<Result<Vec<Handle>>>()?,
+                ));
             }
+        };
+        // SAFETY: passed on from the caller.
+        unsafe { self.finish_method(frame, results) }
+    }
+
+    /// Gives the results of a method written in Rust to its call, or returns them if that is a tail call.
+    pub(super) unsafe fn finish_method<'v>(
+        &'v self,
+        frame: &mut Frame,
+        results: Values<'v>,
+    ) -> Result<Next> {
+        self.replay.finish();
+        // SAFETY: passed on from the caller.
+        unsafe {
+            if !frame.instr().op.receives_values() {
+                return Returned::packed(self, &results).map(Next::Return);
+            }
+            self.deliver(*frame, results)?;
         }
+        *frame = frame.next();
+        Ok(Next::Interpret)
     }
 }
 
-fn known_call(op: Op, count: usize) -> Form {
-    debug_assert!(count <= Signature::MAX);
+pub(super) fn is_method_call(op: Op) -> bool {
+    matches!(op, Op::CallMethod | Op::TailCallMethod)
+}
+
+fn known_call(op: Op, count: usize) -> Option<Form> {
     match op {
-        Op::Call => [Form::Call0, Form::Call1, Form::Call2, Form::Call3]
-            .get(count)
-            .copied()
-            .unwrap_or(Form::CallMany),
-        _ => Form::TailCall,
+        Op::Call => Some(
+            [Form::Call0, Form::Call1, Form::Call2, Form::Call3]
+                .get(count)
+                .copied()
+                .unwrap_or(Form::CallMany),
+        ),
+        Op::TailCall => Some(Form::TailCall),
+        _ => None,
     }
 }

@@ -12,7 +12,7 @@ use pct_bytecode::{Binding, Instruction, Op, Operand, Passing};
 
 use super::forms::Form;
 use super::frame::{
-    EXPECTS, EXPECTS_ANY, EXPECTS_NONE, FRAME_BYTES, Frame, Instr, RESULT, SITE, Site,
+    EXPECTS, EXPECTS_ANY, EXPECTS_NONE, FRAME_BYTES, Frame, Instr, Interruption, RESULT, SITE, Site,
 };
 use super::plan::{self, Plan, Signature};
 use super::tiering::Region;
@@ -37,6 +37,8 @@ pub(crate) struct Code {
     pub(super) captured: Cell<bool>,
     /// [`Plan::live_slots`], for the places where a frame has been found stopped.
     maps: RefCell<HashMap<(u32, bool), Slots>>,
+    /// The link of a frame that interrupts the instruction at each index.
+    interruptions: RefCell<HashMap<usize, Box<Interruption>>>,
     _memory: Vec<UnsafeCell<u64>>,
 }
 
@@ -59,7 +61,7 @@ impl Code {
     fn decode(vm: &Vm, routine: u32) -> Result<Box<Self>> {
         let (unit, index) = vm.program.home(routine);
         let body = unit.packfile.body(index).map_err(|cause| error!("{cause}"))?;
-        let mut plan = Plan::new(routine, Arc::clone(&body));
+        let mut plan = Plan::new(routine, vm.program.header(routine), Arc::clone(&body));
         for instruction in &body.code {
             plan.first_constants.push(plan.constants.len() as u32);
             for operand in plan::values(instruction) {
@@ -115,6 +117,7 @@ impl Code {
             regions: RefCell::default(),
             captured: Cell::new(false),
             maps: RefCell::default(),
+            interruptions: RefCell::default(),
             _memory: memory,
         });
         code.pair_up();
@@ -131,6 +134,10 @@ impl Code {
                 }
             }
         }
+    }
+
+    pub(crate) fn body(&self) -> Arc<pct_bytecode::Body> {
+        Arc::clone(&self.plan.body)
     }
 
     /// The instruction at `index`.
@@ -151,6 +158,18 @@ impl Code {
         Some((frame.pc.addr().checked_sub(self.plan.first)? / size_of::<Instr>()) as u32)
     }
 
+    /// The link for a frame that is pushed above `frame` in the middle of its instruction.
+    pub(super) fn interruption(&self, frame: Frame) -> *const Instr {
+        let mut all = self.interruptions.borrow_mut();
+        let interruption = all.entry(frame.pc.addr()).or_insert_with(|| {
+            let mut link =
+                Instr { op: Op::Retry, ..Instr::artificial(Form::Control, self.plan.routine) };
+            link.operands[FRAME_BYTES] = (self.plan.frame_slots() as usize * WORD) as i32;
+            Box::new(Interruption { link, pc: frame.pc })
+        });
+        std::ptr::from_ref(&**interruption).cast()
+    }
+
     /// Makes calls start in the routine's machine code.
     pub(super) fn start_natively(&self) {
         self.entry.set(self.pc(0).wrapping_sub(ARTIFICIAL));
@@ -159,7 +178,7 @@ impl Code {
     /// The map of `frame`: its slots that hold anything.
     pub(super) fn live_slots(&self, frame: Frame, waiting: bool) -> Slots {
         let Some(index) = self.index(frame) else {
-            return (1..=self.plan.body.parameters.len() as u32).collect();
+            return (1..=self.plan.body.parameters.len() as u32).chain(self.plan.context).collect();
         };
         let mut maps = self.maps.borrow_mut();
         Rc::clone(
@@ -187,7 +206,7 @@ fn translate(plan: &Plan, index: usize, offsets: &[i32]) -> Instr {
     let instruction = &plan.body.code[index];
     let mut instr = Instr { op: instruction.op, ..Instr::artificial(Form::Generic, plan.routine) };
     let mut constants = 0;
-    let fixed = if is_call(instruction.op) { 1 } else { instr.operands.len() };
+    let fixed = if is_call(instruction.op) { 2 } else { instr.operands.len() };
     for (position, (operand, &offset)) in
         plan::values(instruction).zip(offsets).take(fixed).enumerate()
     {
@@ -218,11 +237,11 @@ fn translate(plan: &Plan, index: usize, offsets: &[i32]) -> Instr {
 }
 
 fn site(call: &Instruction, offsets: &[i32]) -> Site {
-    let signature = Signature::of_arguments(call);
+    let invocant = offsets.iter().take(usize::from(super::call::is_method_call(call.op)));
     let mut arguments = [0; Signature::MAX];
-    arguments
-        .iter_mut()
-        .zip(&offsets[call.operands.len()..])
-        .for_each(|(argument, &offset)| *argument = offset);
-    Site { callee: Cell::new(std::ptr::null()), signature, count: call.arguments.len(), arguments }
+    let passed = invocant.chain(&offsets[call.operands.len()..]);
+    let count =
+        arguments.iter_mut().zip(passed).map(|(argument, &offset)| *argument = offset).count();
+    let (signature, method) = (Signature::of_arguments(call), offsets.get(1).copied().unwrap_or(0));
+    Site { callee: Cell::new(std::ptr::null()), signature, count, method, arguments }
 }

@@ -8,14 +8,16 @@
 //! written there whenever it is left, so that a continuation sees them as they are now, not as
 //! they were at the capture.
 
-use pct_bytecode::Bank;
+use pct_bytecode::{Bank, Op, Outcome};
 use pct_heap::{Object, Value, Word};
 
-use super::Code;
 use super::frame::{Frame, datum};
+use super::{Call, Code};
+use crate::binding::Values;
 use crate::datum::Datum;
 use crate::error::Result;
-use crate::pmc::{self, Type};
+use crate::pmc::control::context;
+use crate::pmc::{Type, sub};
 use crate::vm::Vm;
 
 /// A heap frame's fields are its routine's number, the resumption that it returns to, and then
@@ -23,10 +25,16 @@ use crate::vm::Vm;
 const ROUTINE: usize = 0;
 const CALLER: usize = 1;
 
-/// A resumption's fields are a heap frame, an instruction's index, and the run that it is part of.
+/// A resumption's fields are a heap frame, an instruction's index, the run that it is part of, and
+/// whether it goes on after that instruction rather than at it.
 const FRAME: usize = 0;
 const INDEX: usize = 1;
 const RUN: usize = 2;
+const AFTER: usize = 3;
+
+fn record(value: Value<'_>) -> Object<'_> {
+    value.object().expect("frames and resumptions are records")
+}
 
 fn number(record: Object<'_>, field: usize) -> u32 {
     record.field(field).as_small().unwrap_or(0)
@@ -42,27 +50,82 @@ pub(super) fn run_of(resumption: Value<'_>) -> Option<i64> {
 }
 
 impl Vm {
-    /// Runs the `set_label` that `frame` is at, and gives the frame's new place.
+    /// Captures the stack, and gives a resumption that goes on after the instruction that `frame` is
+    /// at. The frame moves to the bottom of the stack.
     ///
     /// # Safety
-    /// `frame` is current, and no machine code is running on this stack.
-    pub(super) unsafe fn set_label(&self, frame: Frame) -> Result<Frame> {
+    /// `frame` is current, and no machine code is running. The same goes for the next three.
+    pub(super) unsafe fn share(&self, frame: &mut Frame) -> Result<Value<'_>> {
         // SAFETY: passed on from the caller.
         unsafe {
-            let (instruction, mut operands) = self.instruction(frame);
-            let target = operands.next().expect("set_label has a PMC").to_pmc(self)?;
-            let continuation =
-                pmc::resolve(target).filter(|this| Type::of(*this) == Type::Continuation);
-            let continuation = continuation.ok_or_else(|| pmc::lacks(target, "set_label"))?;
-            let here = self.capture(frame)?;
-            let home = here.object().expect("a resumption is a record").field(FRAME);
-            continuation.set_field(
-                &self.heap,
-                0,
-                self.resumption(home, instruction.label().unwrap_or(0))?,
-            );
-            Ok(self.reinstate(here))
+            let here = self.capture(*frame)?;
+            *frame = self.reinstate(here);
+            self.engine.frame.set(*frame);
+            Ok(here)
         }
+    }
+
+    /// The same, for the label that the instruction names.
+    pub(super) unsafe fn label_resumption(&self, frame: &mut Frame) -> Result<Value<'_>> {
+        // SAFETY: passed on from the caller.
+        let (label, here) = unsafe { (self.instruction(*frame).0.label(), self.share(frame)?) };
+        self.resumption(record(here).field(FRAME), label.unwrap_or(0), false)
+    }
+
+    /// Leaves the running coroutine to go on after the `yield` that `frame` is at.
+    pub(super) unsafe fn suspend_coroutine(&self, frame: &mut Frame) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        let here = unsafe { self.share(frame) }?;
+        sub::suspend(self, context::sub_of(self.context()), here)
+    }
+
+    /// Brings back a coroutine's frame, as the callee of the call that `frame` is at.
+    pub(super) unsafe fn resume_coroutine<'v>(
+        &'v self,
+        frame: Frame,
+        suspended: Value<'v>,
+    ) -> Result<Frame> {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let comes_back = frame.instr().op.receives_values();
+            let here = self.capture(frame)?;
+            let caller =
+                if comes_back { here } else { record(record(here).field(FRAME)).field(CALLER) };
+            record(record(suspended).field(FRAME)).set_field(&self.heap, CALLER, caller);
+            Ok(self.reinstate(suspended))
+        }
+    }
+
+    /// Drops the stack's frames, and gives the base of a new one that returns to `resumption`.
+    pub(super) unsafe fn abandon_for(&self, resumption: Value<'_>) -> Result<*mut u64> {
+        // SAFETY: the shared frame, if there is one, is on the running stack.
+        unsafe { self.release_shared(Frame { base: self.engine.shared.get(), ..Frame::NONE }) }?;
+        self.engine.stack().below.set(resumption.bits());
+        Ok(self.engine.stack().restart(std::ptr::null()).base)
+    }
+
+    /// Gives `values` to the frame that `resumption` has just brought back, if it takes any there.
+    ///
+    /// # Safety
+    /// `frame` is that frame.
+    pub(super) unsafe fn arrive<'v>(
+        &'v self,
+        frame: &mut Frame,
+        resumption: Value<'v>,
+        values: Values<'v>,
+    ) -> Result<()> {
+        self.engine.frame.set(*frame);
+        // SAFETY: passed on from the caller.
+        unsafe {
+            let op = frame.instr().op;
+            if op == Op::GetResults
+                || (number(record(resumption), AFTER) == 1 && op.info().outcome != Outcome::Leaves)
+            {
+                self.deliver(*frame, values)?;
+                *frame = frame.next();
+            }
+        }
+        Ok(())
     }
 
     /// Moves the whole stack to the heap, and gives the resumption of its top frame.
@@ -87,15 +150,21 @@ impl Vm {
                         }
                     };
                     self.save(frame, code, home, live.iter().copied())?;
-                    self.resumption(home.into(), code.index(frame).unwrap_or(0))
+                    self.resumption(home.into(), code.index(frame).unwrap_or(0), true)
                 },
             )
         }
     }
 
-    fn resumption<'v>(&'v self, home: Value<'v>, index: u32) -> Result<Value<'v>> {
+    fn resumption<'v>(&'v self, home: Value<'v>, index: u32, after: bool) -> Result<Value<'v>> {
         let run = Value::int(&self.heap, self.engine.stack().run)?;
-        Ok(self.heap.record(Type::Internal as u16, &[home, Value::small(index), run])?.into())
+        Ok(self
+            .heap
+            .record(
+                Type::Internal as u16,
+                &[home, Value::small(index), run, Value::small(after.into())],
+            )?
+            .into())
     }
 
     fn home_of(&self, frame: Frame) -> Option<Object<'_>> {
@@ -116,12 +185,9 @@ impl Vm {
     ) -> Result<()> {
         for slot in slots {
             // SAFETY: passed on from the caller.
-            let value = match unsafe {
-                datum(self, code.plan.bank(slot), *frame.base.add(slot as usize))
-            } {
-                Datum::Str(text) => text.into(),
-                other => other.to_immutable(self)?,
-            };
+            let value =
+                unsafe { datum(self, code.plan.bank(slot), *frame.base.add(slot as usize)) }
+                    .to_field(self)?;
             home.set_field(&self.heap, 1 + slot as usize, value);
         }
         Ok(())
@@ -183,13 +249,29 @@ impl Vm {
         frame
     }
 
-    /// The routine and instruction of each captured frame below the stack.
-    pub(super) fn captured_callers(&self) -> impl Iterator<Item = (u32, u32)> {
-        let resumptions = std::iter::successors(self.below().object(), |each| {
-            each.field(FRAME).object()?.field(CALLER).object()
+    /// The call that `resumption` goes back to, and then its callers.
+    pub(crate) fn captured_calls<'v>(
+        &'v self,
+        resumption: Value<'v>,
+    ) -> impl Iterator<Item = Call<'v>> {
+        let resumptions = std::iter::successors(resumption.object(), |each| {
+            record(each.field(FRAME)).field(CALLER).object()
         });
-        resumptions.filter_map(|each| {
-            Some((number(each.field(FRAME).object()?, ROUTINE), number(each, INDEX)))
+        resumptions.map(|each| {
+            let home = record(each.field(FRAME));
+            let routine = number(home, ROUTINE);
+            let context = self
+                .program
+                .code(routine)
+                .plan
+                .context
+                .map_or(Value::NULL, |slot| home.field(1 + slot as usize));
+            Call { routine, index: number(each, INDEX), context }
         })
+    }
+
+    /// The resumption that the frame of `resumption` returns to.
+    pub(crate) fn resumption_below<'v>(&'v self, resumption: Value<'v>) -> Value<'v> {
+        resumption.object().map_or(Value::NULL, |each| record(each.field(FRAME)).field(CALLER))
     }
 }

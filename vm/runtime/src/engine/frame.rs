@@ -52,8 +52,17 @@ pub(super) struct Site {
     /// Set if it passes only plain positional values.
     pub(super) signature: Option<Signature>,
     pub(super) count: usize,
-    /// Then, the offset of each.
+    /// The offset of its second operand, if it has one.
+    pub(super) method: i32,
+    /// With a signature, the offset of each argument.
     pub(super) arguments: [i32; Signature::MAX],
+}
+
+/// Stands in for a call as the link of a frame that interrupts an instruction. Its op is `retry`.
+#[repr(C)]
+pub(super) struct Interruption {
+    pub(super) link: Instr,
+    pub(super) pc: *const Instr,
 }
 
 impl Instr {
@@ -154,13 +163,24 @@ impl Frame {
         }
     }
 
-    /// The frame that called this one, stopped at its call. The bottom frame has none.
+    /// The frame that called this one, stopped at its call, or at the instruction that this one
+    /// interrupts. The bottom frame has none.
     #[inline(always)]
     pub(super) unsafe fn caller(self) -> Option<Self> {
-        // SAFETY: a frame's first word is its link, which is an instruction.
-        let (pc, link) = unsafe { (self.link(), &*self.link()) };
-        let base = self.base.wrapping_byte_sub(link.operands[FRAME_BYTES] as usize);
-        (base != self.base).then_some(Self { base, pc })
+        // SAFETY: a frame's first word is its link, which is a call or an interruption.
+        unsafe {
+            let link = self.link();
+            let pc = if self.interrupts() { (*link.cast::<Interruption>()).pc } else { link };
+            let base = self.base.wrapping_byte_sub((*link).operands[FRAME_BYTES] as usize);
+            (base != self.base).then_some(Self { base, pc })
+        }
+    }
+
+    /// Whether the frame below has yet to run its instruction, rather than waiting in a call.
+    #[inline(always)]
+    pub(super) unsafe fn interrupts(self) -> bool {
+        // SAFETY: as for `caller`.
+        unsafe { (*self.link()).op == Op::Retry }
     }
 
     #[inline(always)]

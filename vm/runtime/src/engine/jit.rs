@@ -17,11 +17,11 @@ use std::sync::Arc;
 use pct_bytecode::{Bank, Op};
 use pct_heap::Shape;
 
-use super::call::{Returned, Target};
+use super::call::Returned;
 use super::frame::{FRAME_BYTES, Frame};
 pub use super::plan::{Place, Plan};
 use crate::error::Result;
-use crate::pmc::Method;
+use crate::pmc::{Callee, Method};
 use crate::vm::Vm;
 
 /// How many parameters are passed in machine registers.
@@ -161,6 +161,8 @@ pub enum Status {
     Nothing,
     /// It reached the `return` at this address, whose values are in the frame.
     Many,
+    /// Never from machine code: the word holds the values, packed.
+    Packed,
     /// It left for the interpreter, as [`Addresses::left`] says. The word is 0, or a [`miss`].
     Left,
     /// The same, but a helper has thrown.
@@ -220,7 +222,7 @@ pub enum Begun {
 pub unsafe extern "C" fn begin_call(vm: *mut (), base: *mut u64, address: *const ()) -> usize {
     let frame = Frame { base, pc: address.cast() };
     // SAFETY: passed on from the caller.
-    let vm = unsafe { &mut *vm.cast::<Vm>() };
+    let vm = unsafe { &*vm.cast::<Vm>() };
     // SAFETY: likewise.
     let begun = unsafe { try_call(vm, frame) }.unwrap_or_else(|throw| {
         vm.engine.hold_thrown(throw);
@@ -230,24 +232,28 @@ pub unsafe extern "C" fn begin_call(vm: *mut (), base: *mut u64, address: *const
     begun
 }
 
-unsafe fn try_call(vm: &mut Vm, frame: Frame) -> Result<usize> {
+unsafe fn try_call(vm: &Vm, mut frame: Frame) -> Result<usize> {
+    vm.engine.frame.set(frame);
     // SAFETY: passed on from `begin_call`.
     unsafe {
-        match vm.target(frame)? {
-            Target::Routine(routine) => {
-                let code = vm.code(routine)?;
+        let callee = vm.callee(frame)?;
+        match (callee, vm.plain_code(callee)?) {
+            (Callee::Pmc(sub), Some(code)) => {
                 let native = code.plan.native.load(std::sync::atomic::Ordering::Relaxed);
                 if native != 0 && vm.has_room(frame) {
-                    return vm.enter(frame, code).map(|_| native);
+                    vm.enter(frame, sub, code, None)?;
+                    vm.replay.finish();
+                    return Ok(native);
                 }
             }
             // Machine code is never left under a callback, so each run has the whole native stack.
-            Target::Method(method @ Method::Leaf(_)) if frame.instr().op.receives_values() => {
-                let returned = vm.run_method(frame, method)?;
-                vm.deliver(frame, returned.values(vm, frame.base)?)?;
-                return Ok(Begun::Finished as usize);
+            (Callee::Native(method @ (Method::Leaf(_) | Method::General(_))), _)
+                if frame.instr().op.receives_values() =>
+            {
+                let values = vm.passed(frame)?;
+                return vm.run_method(&mut frame, method, values).map(|_| Begun::Finished as usize);
             }
-            Target::Method(_) | Target::Continuation(_) => {}
+            _ => {}
         }
     }
     Ok(Begun::Left as usize)
@@ -269,6 +275,7 @@ pub unsafe extern "C" fn finish_call(
     // SAFETY: passed on from the caller. The callee's frame is just above this one.
     unsafe {
         let vm = &*vm.cast::<Vm>();
+        vm.engine.frame.set(frame);
         let values = Returned { status, bits }
             .values(vm, frame.register(frame.instr().operands[FRAME_BYTES]));
         values.and_then(|values| vm.deliver(frame, values)).map_or_else(

@@ -10,11 +10,13 @@
 //! instruction to the next.
 
 mod call;
+mod chain;
 mod code;
 mod continuation;
 mod dispatch;
 mod forms;
 mod frame;
+mod interruption;
 pub mod jit;
 mod plan;
 mod rows;
@@ -26,6 +28,7 @@ use std::cell::Cell;
 
 use pct_heap::Heap;
 
+pub(crate) use self::chain::Call;
 pub(crate) use self::code::Code;
 use self::frame::Frame;
 use self::stack::Stack;
@@ -51,8 +54,12 @@ pub(crate) struct Engine {
     native_floor: usize,
     /// The base of the running stack's bottom frame if a continuation shares it, otherwise null.
     shared: Cell<*mut u64>,
-    /// The routine of the op that is running.
-    routine: Cell<u32>,
+    /// The frame of the op that is running.
+    frame: Cell<Frame>,
+    /// Whether machine code is running.
+    is_native: Cell<bool>,
+    /// The routine that answers an op's questions, once one has asked.
+    interruption: Option<u32>,
     /// Where machine code stopped when it last returned to the interpreter.
     left: Cell<Frame>,
     /// What an op threw, until the run loop takes it.
@@ -61,8 +68,11 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
+    /// The routine of the op that is running, or the first routine if none is.
+    #[inline]
     pub(crate) fn current_routine(&self) -> u32 {
-        self.routine.get()
+        // SAFETY: a `pc` is null or in loaded code, which lives as long as the VM.
+        unsafe { self.frame.get().pc.as_ref() }.map_or(0, |instr| instr.routine)
     }
 
     fn stack(&self) -> &Stack {
@@ -85,7 +95,9 @@ impl Vm {
             headroom: Cell::new(0),
             native_floor: 0,
             shared: Cell::new(std::ptr::null_mut()),
-            routine: Cell::new(0),
+            frame: Cell::new(Frame::NONE),
+            is_native: Cell::new(false),
+            interruption: None,
             left: Cell::new(Frame::NONE),
             thrown: Cell::new(None),
             tiering: Tiering::new(options.jit),
@@ -97,6 +109,8 @@ impl Vm {
             program: Program::new(options.library_paths, options.loader),
             console: Console::new(options.streams),
             recursion_limit: Cell::new(None),
+            replay: Default::default(),
+            control: Default::default(),
             numbers: Default::default(),
             objects: Default::default(),
             system: Default::default(),

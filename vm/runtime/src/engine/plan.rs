@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use pct_bytecode::Parameter;
 use pct_bytecode::flow::Flow;
 use pct_bytecode::loops::Loops;
-use pct_bytecode::{Bank, Binding, Body, Instruction, Op, Operand, Passing, Register};
+use pct_bytecode::{
+    Bank, Binding, Body, Effect, Instruction, Op, Operand, Passing, Register, SubHeader,
+};
 
 use super::frame::Instr;
 
@@ -34,6 +36,8 @@ pub struct Plan {
     pub zeroed: Vec<u32>,
     /// The address of its machine code, or zero. Compiled callers read this at each call.
     pub native: AtomicUsize,
+    /// The slot of its CallContext, if it needs one. Only the runtime reads and writes it.
+    pub(super) context: Option<u32>,
     /// The slot of each register, by its number.
     slots: Vec<u32>,
     /// The bank of each slot.
@@ -48,7 +52,7 @@ pub struct Plan {
 
 impl Plan {
     /// Lays out the frame. The constants and the address are for the decoder to fill in.
-    pub(super) fn new(routine: u32, body: Arc<Body>) -> Self {
+    pub(super) fn new(routine: u32, header: &SubHeader, body: Arc<Body>) -> Self {
         let flow = Flow::of(&body);
         let all = Bank::ALL.into_iter().flat_map(|bank| {
             (0..body.registers[bank as usize]).map(move |index| Register { bank, index })
@@ -61,6 +65,13 @@ impl Plan {
                 banks.push(register.bank);
             }
         }
+        let looks_at_context = |op: Op| {
+            op.info().effect == Effect::Walks || op == Op::PushHandlerAt || op == Op::Yield
+        };
+        let has_scope = header.outer.is_some() || header.flags.lex || !header.lexicals.is_empty();
+        let context = (has_scope || body.code.iter().any(|each| looks_at_context(each.op)))
+            .then_some(banks.len() as u32);
+        banks.extend(context.map(|_| Bank::P));
         let at_entry = flow.live_in(0).map(|number| slots[number as usize]);
         let zeroed = at_entry.filter(|&slot| slot as usize > body.parameters.len()).collect();
         let (constants, first_constants) = (Vec::new(), Vec::new());
@@ -71,6 +82,7 @@ impl Plan {
             flow,
             zeroed,
             native,
+            context,
             slots,
             banks,
             constants,
@@ -143,7 +155,7 @@ impl Plan {
         }
         live.extend(&self.flow.pinned);
         live.extend(instruction.reads().filter(|_| !waiting).map(|read| self.body.number(read)));
-        live.into_iter().map(|number| self.slot_of_number(number)).collect()
+        live.into_iter().map(|number| self.slot_of_number(number)).chain(self.context).collect()
     }
 }
 
@@ -178,13 +190,14 @@ impl Signature {
         )
     }
 
-    pub(super) fn of_arguments(instruction: &Instruction) -> Option<Self> {
-        Self::pack(
-            instruction
-                .arguments
-                .iter()
-                .map(|each| each.value.bank().filter(|_| each.passing == Passing::Positional)),
-        )
+    /// A method's invocant counts as its first argument.
+    pub(super) fn of_arguments(call: &Instruction) -> Option<Self> {
+        let invocant = super::call::is_method_call(call.op).then_some(Some(Bank::P));
+        let passed = call
+            .arguments
+            .iter()
+            .map(|each| each.value.bank().filter(|_| each.passing == Passing::Positional));
+        Self::pack(invocant.into_iter().chain(passed).collect::<Vec<_>>().into_iter())
     }
 
     fn pack(mut banks: impl ExactSizeIterator<Item = Option<Bank>>) -> Option<Self> {

@@ -185,6 +185,7 @@ macro_rules! define_rows {
 
             use super::*;
             use crate::ops::*;
+            use crate::pmc::control::{exception, handler, interpreter, trace, unit};
 
             $(define_row!($op ($($input)*) $outcome $effect $($function)?);)*
         }
@@ -207,10 +208,12 @@ unsafe extern "C" fn handle<R: Row>(vm: *mut (), base: *mut u64, pc: *const ()) 
     // SAFETY: passed on from the caller.
     unsafe {
         let vm = &*vm.cast::<Vm>();
-        vm.engine.routine.set(frame.instr().routine);
+        vm.engine.frame.set(frame);
         match R::run::<EITHER>(vm, frame) {
-            Ok(false) => Handled::Next,
-            Ok(true) => Handled::Branch,
+            Ok(branches) => {
+                vm.replay.finish();
+                if branches { Handled::Branch } else { Handled::Next }
+            }
             Err(throw) => vm.engine.hold_thrown(throw),
         }
     }

@@ -3,7 +3,7 @@
 //! Frames hold no addresses of each other: a link names a call, and the call knows how large its
 //! own frame is. So a stack can move when it grows.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::mem::MaybeUninit;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,14 +12,12 @@ use pct_heap::Tracer;
 use super::code::Slots;
 use super::forms::Form;
 use super::frame::{Frame, Instr};
-use crate::error::{Activation, Backtrace, Result};
+use crate::error::Result;
 use crate::program::Program;
 use crate::vm::Vm;
 
 const WORD: usize = size_of::<u64>();
 const FIRST_BYTES: usize = 4 << 10;
-/// The most places that a backtrace lists.
-const BACKTRACE_LENGTH: usize = 40;
 
 /// The link of a stack's bottom frame: a call from a frame of no size.
 struct Bottom(Instr);
@@ -31,8 +29,9 @@ static BOTTOM: Bottom = Bottom(Instr::artificial(Form::Control, 0));
 
 /// The frames of one run.
 pub(super) struct Stack {
-    memory: Vec<MaybeUninit<u64>>,
-    base: *mut u64,
+    memory: RefCell<Vec<MaybeUninit<u64>>>,
+    /// The start and the size of the memory.
+    extent: Cell<(*mut u64, usize)>,
     /// Which run this is.
     pub(super) run: i64,
     /// The top frame, while a collection or another run is under way.
@@ -45,30 +44,42 @@ pub(super) struct Stack {
 
 impl Stack {
     pub(super) fn new() -> Self {
-        let (top, base) = (Cell::new(Frame::NONE), std::ptr::null_mut());
-        Self { memory: Vec::new(), base, run: 0, top, home: Cell::new(0), below: Cell::new(0) }
+        let (top, extent) = (Cell::new(Frame::NONE), Cell::new((std::ptr::null_mut(), 0)));
+        Self {
+            memory: RefCell::default(),
+            extent,
+            run: 0,
+            top,
+            home: Cell::new(0),
+            below: Cell::new(0),
+        }
     }
 
     /// Drops every frame, and starts a bottom one at `pc`. The stack must have its headroom.
     pub(super) fn restart(&self, pc: *const Instr) -> Frame {
-        assert!(!self.memory.is_empty());
+        assert!(self.bytes() > 0);
         // SAFETY: the stack has a first word.
-        unsafe { self.base.cast::<*const Instr>().write(&BOTTOM.0) };
-        Frame { base: self.base, pc }
+        unsafe { self.base().cast::<*const Instr>().write(&BOTTOM.0) };
+        Frame { base: self.base(), pc }
+    }
+
+    fn base(&self) -> *mut u64 {
+        self.extent.get().0
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.memory.len() * WORD
+        self.extent.get().1
     }
 
-    pub(super) fn grow(&mut self, bytes: usize) -> Result<()> {
-        let words = bytes.max(FIRST_BYTES).div_ceil(WORD);
-        self.memory
-            .try_reserve_exact(words.saturating_sub(self.memory.len()))
-            .map_err(|_| pct_heap::OutOfMemory)?;
+    /// Every frame on the stack must then be found again from its new base.
+    pub(super) fn grow(&self, bytes: usize) -> Result<()> {
+        let mut memory = self.memory.borrow_mut();
+        let more = bytes.max(FIRST_BYTES).div_ceil(WORD).saturating_sub(memory.len());
+        memory.try_reserve_exact(more).map_err(|_| pct_heap::OutOfMemory)?;
+        let words = memory.capacity();
         // SAFETY: the words need no initialising, so the pages stay untouched until a frame needs them.
-        unsafe { self.memory.set_len(self.memory.capacity()) };
-        self.base = self.memory.as_mut_ptr().cast();
+        unsafe { memory.set_len(words) };
+        self.extent.set((memory.as_mut_ptr().cast(), words * WORD));
         Ok(())
     }
 
@@ -82,15 +93,18 @@ impl Stack {
         program: &'a Program,
         top: Frame,
     ) -> impl Iterator<Item = (Frame, &'a super::Code, Slots)> + use<'a> {
-        let shared = if self.home.get() == 0 { std::ptr::null_mut() } else { self.base };
+        let shared = if self.home.get() == 0 { std::ptr::null_mut() } else { self.base() };
+        let mut waiting = false;
         // SAFETY: passed on from the caller.
         unsafe { frames(top) }.map(move |frame| {
             // SAFETY: likewise.
             let code = program.code(unsafe { frame.instr() }.routine);
             let live = match frame.base == shared {
                 true => (1..code.plan.frame_slots()).collect(),
-                false => code.live_slots(frame, frame.base != top.base),
+                false => code.live_slots(frame, waiting),
             };
+            // SAFETY: likewise.
+            waiting = !unsafe { frame.interrupts() };
             (frame, code, live)
         })
     }
@@ -116,7 +130,7 @@ impl Stack {
 ///
 /// # Safety
 /// As for [`Stack::maps`].
-unsafe fn frames(top: Frame) -> impl Iterator<Item = Frame> {
+pub(super) unsafe fn frames(top: Frame) -> impl Iterator<Item = Frame> {
     // SAFETY: passed on from the caller.
     std::iter::successors(Some(top), |frame| unsafe { frame.caller() })
 }
@@ -134,7 +148,7 @@ impl Vm {
     /// The highest base that a running frame may have.
     fn stack_limit(&self) -> usize {
         let stack = self.engine.stack();
-        (stack.base.addr() + stack.bytes()).saturating_sub(self.engine.headroom.get())
+        (stack.base().addr() + stack.bytes()).saturating_sub(self.engine.headroom.get())
     }
 
     pub(super) fn has_room(&self, frame: Frame) -> bool {
@@ -166,8 +180,20 @@ impl Vm {
                 stacks.iter().for_each(|stack| unsafe { stack.trace(program, tracer) })
             });
         }
+        // SAFETY: passed on from the caller.
+        unsafe { self.make_room(frame) }?;
+        self.arm(*frame);
+        Ok(())
+    }
+
+    /// Gives `frame` its headroom. The stack may move, and `frame` with it.
+    ///
+    /// # Safety
+    /// `frame` is the top frame, and no machine code is running.
+    #[inline]
+    pub(super) unsafe fn make_room(&self, frame: &mut Frame) -> Result<()> {
         if !self.has_room(*frame) {
-            let used = frame.base.addr() - self.engine.stack().base.addr();
+            let used = frame.base.addr() - self.engine.stack().base().addr();
             let allowed = self
                 .engine
                 .stack_bytes
@@ -184,65 +210,20 @@ impl Vm {
                     "maximum recursion depth exceeded: the stack is limited to {megabytes} MB (see --stack-size)"
                 ));
             }
-            let stack = self.engine.stacks.last_mut().expect("a run is under way");
+            let stack = self.engine.stack();
             stack.grow((2 * used).min(allowed) + self.engine.headroom.get())?;
-            frame.base = stack.base.wrapping_byte_add(used);
+            frame.base = stack.base().wrapping_byte_add(used);
+            self.engine.frame.set(*frame);
             self.note_shared_frame();
+            self.heap.poll.store(0, Relaxed);
         }
-        self.arm(*frame);
         Ok(())
     }
 
     /// Keeps [`Engine::shared`](super::Engine::shared) in step with the running stack.
     pub(super) fn note_shared_frame(&self) {
         let shared = self.engine.stacks.last().filter(|stack| stack.home.get() != 0);
-        self.engine.shared.set(shared.map_or(std::ptr::null_mut(), |stack| stack.base));
-    }
-
-    /// Adds the running stack's frames to `backtrace`, captured ones included.
-    ///
-    /// # Safety
-    /// `top` is the top frame.
-    pub(super) unsafe fn extend_backtrace(&self, top: Frame, backtrace: &mut Backtrace) {
-        // SAFETY: passed on from the caller.
-        let on_stack = unsafe {
-            frames(top)
-                .map(|frame| (frame.instr().routine, frame.code(self).index(frame).unwrap_or(0)))
-        };
-        let mut last = None;
-        for place in on_stack.chain(self.captured_callers()) {
-            let is_full = backtrace.activations.len() == BACKTRACE_LENGTH;
-            match backtrace.activations.last_mut() {
-                Some(activation) if last == Some(place) && backtrace.omitted == 0 => {
-                    activation.count += 1
-                }
-                _ if is_full => backtrace.omitted += 1,
-                _ => backtrace.activations.push(self.activation(place)),
-            }
-            last = Some(place);
-        }
-    }
-
-    fn activation(&self, (routine, index): (u32, u32)) -> Activation {
-        let code = self.program.code(routine);
-        let position = code.plan.body.code[index as usize].position;
-        let file = self
-            .program
-            .home(routine)
-            .0
-            .packfile
-            .outline()
-            .files
-            .get(position.file as usize)
-            .filter(|_| position.line > 0);
-        Activation {
-            sub: self.program.header(routine).name.clone(),
-            file: file.map(|file| file.name.clone()).unwrap_or_default(),
-            source: file.and_then(|file| file.text.clone()),
-            line: position.line,
-            column: position.column,
-            count: 1,
-        }
+        self.engine.shared.set(shared.map_or(std::ptr::null_mut(), |stack| stack.base()));
     }
 }
 

@@ -112,13 +112,13 @@ impl Vm {
             let region = regions.entry(header).or_default();
             region.heat = region.heat.saturating_add(1);
             if region.heat == hot {
-                self.request(code, header, region);
+                self.submit(code, header, region);
             }
         }
         self.install_finished();
     }
 
-    fn request(&self, code: &Code, header: Option<u32>, region: &mut Region) {
+    fn submit(&self, code: &Code, header: Option<u32>, region: &mut Region) {
         let blocks = code.plan.loops().blocks(header);
         let indices =
             blocks.iter().flat_map(|&block| code.plan.flow.blocks[block as usize].code.clone());
@@ -253,7 +253,9 @@ impl Vm {
             let mut bits = 0;
             // The code reaches the VM through its address, so the borrow must be seen to escape.
             std::hint::black_box(std::ptr::from_mut(self).expose_provenance());
+            self.engine.is_native.set(true);
             let status = trampoline(entry, frame.base, &raw mut bits);
+            self.engine.is_native.set(false);
             if !matches!(status, Status::Left | Status::Threw) {
                 return Ok(Next::Return(Returned { status, bits }));
             }
@@ -282,7 +284,7 @@ impl Vm {
                 } else {
                     Boldness::Hoisting
                 });
-                self.request(code, header, region);
+                self.submit(code, header, region);
             }
         }
         self.install_finished();

@@ -2,7 +2,6 @@
 
 use pct_heap::Value;
 
-use crate::datum::Datum;
 use crate::error::{Cause, Result};
 use crate::vm::Vm;
 
@@ -13,15 +12,7 @@ pub(crate) fn address(address: i64) -> i64 {
 }
 
 pub(crate) fn end() -> Result<()> {
-    exit(0)
-}
-
-pub(crate) fn exit(status: i64) -> Result<()> {
-    Err(Cause::Exit(status as i32).into())
-}
-
-pub(crate) fn die<'v>(vm: &'v Vm, message: Datum<'v>) -> Result<()> {
-    Err(error!("{}", message.to_text(vm)?))
+    Err(Cause::Exit(0).into())
 }
 
 pub(crate) fn interpreter(vm: &Vm) -> Result<Value<'_>> {

@@ -16,6 +16,9 @@ use crate::pmc::Type;
 use crate::strings;
 use crate::vm::{Vm, vector};
 
+/// The libraries that come with the VM, by name without an extension.
+const BUILT_IN: [(&str, &str); 1] = [("config", include_str!("config.pir"))];
+
 /// All the code that has been loaded.
 pub(crate) struct Program {
     units: Vec<Unit>,
@@ -24,7 +27,8 @@ pub(crate) struct Program {
     pub(crate) root: Option<Handle>,
     library_paths: Vec<PathBuf>,
     loader: Option<Box<dyn Loader>>,
-    libraries: Vec<PathBuf>,
+    /// The unit of each file that has been loaded, and whether its `:load` subs have run.
+    libraries: foldhash::HashMap<PathBuf, (usize, bool)>,
 }
 
 pub(crate) struct Unit {
@@ -36,7 +40,7 @@ pub(crate) struct Unit {
 
 /// A sub of a loaded unit.
 pub(crate) struct Routine {
-    unit: usize,
+    pub(crate) unit: usize,
     pub(crate) namespace: Handle,
     /// The top namespace of its language.
     pub(crate) language: Handle,
@@ -49,6 +53,8 @@ pub(crate) struct Routine {
 pub(crate) enum Purpose {
     Program,
     Library,
+    /// None but the `:immediate` ones.
+    Inspection,
 }
 
 impl Program {
@@ -59,7 +65,7 @@ impl Program {
             root: None,
             library_paths,
             loader,
-            libraries: Vec::new(),
+            libraries: Default::default(),
         }
     }
 
@@ -83,6 +89,55 @@ impl Program {
     pub(crate) fn header(&self, routine: u32) -> &SubHeader {
         let (unit, index) = self.home(routine);
         &unit.packfile.outline().subs[index].header
+    }
+
+    /// The verified code of `routine`, whether or not it has been called.
+    pub(crate) fn body(&self, routine: u32) -> Result<std::sync::Arc<pct_bytecode::Body>> {
+        let (unit, index) = self.home(routine);
+        match self.routine(routine).code.get() {
+            Some(code) => Ok(code.body()),
+            None => unit.packfile.body(index).map_err(|cause| error!(MalformedPackfile: "{cause}")),
+        }
+    }
+
+    /// The constant that stands for `routine`.
+    pub(crate) fn sub<'h>(&self, heap: &'h Heap, routine: u32) -> Value<'h> {
+        let (unit, index) = self.home(routine);
+        unit.object(heap, index)
+    }
+
+    /// The sub that `routine` is written inside.
+    pub(crate) fn outer_sub<'h>(&self, heap: &'h Heap, routine: u32) -> Option<Value<'h>> {
+        self.header(routine).outer.map(|outer| self.home(routine).0.object(heap, outer as usize))
+    }
+
+    pub(crate) fn unit_count(&self) -> usize {
+        self.units.len()
+    }
+
+    pub(crate) fn packfile(&self, unit: usize) -> &Packfile {
+        &self.units[unit].packfile
+    }
+
+    pub(crate) fn routines_of(&self, unit: usize) -> std::ops::Range<u32> {
+        let first = self.units[unit].first_routine;
+        first..first + self.packfile(unit).outline().subs.len() as u32
+    }
+
+    pub(crate) fn library_paths(&self) -> &[PathBuf] {
+        &self.library_paths
+    }
+
+    /// The bytecode of a file, which is compiled if it is source.
+    pub(crate) fn compile(&mut self, path: &Path, bytes: &[u8]) -> Result<Packfile> {
+        match &mut self.loader {
+            Some(loader) if !pct_bytecode::is_pbc(bytes) => loader
+                .compile(path, bytes)
+                .map_err(|cause| error!(SyntaxError: "cannot load {}: {cause}", path.display())),
+            _ => Packfile::read(bytes).map_err(
+                |cause| error!(MalformedPackfile: "cannot load {}: {cause}", path.display()),
+            ),
+        }
     }
 
     /// Where the library `name` is. Without its bytecode, its source will do.
@@ -145,6 +200,7 @@ impl Vm {
             Purpose::Program => {
                 subs(|flags| flags.postcomp).chain(subs(|flags| flags.init)).collect()
             }
+            Purpose::Inspection => Vec::new(),
             Purpose::Library => subs(|flags| flags.load).collect(),
         };
         let start_up: Vec<Handle> =
@@ -171,25 +227,40 @@ impl Vm {
         Ok(entry)
     }
 
-    /// Finds the library `name` on the search path, and loads it unless that has been done.
-    pub(crate) fn load_library(&mut self, name: &str) -> Result<()> {
-        let path = self.program.find_library(Path::new(name));
-        let path = path.ok_or_else(|| {
-            error!("\"load_bytecode\" couldn't find file '{name}'; name its folder with -L")
-        })?;
-        let unreadable = |cause| error!("cannot read {}: {cause}", path.display());
-        let identity = path.canonicalize().map_err(unreadable)?;
-        if self.program.libraries.contains(&identity) {
-            return Ok(());
-        }
-        let bytes = std::fs::read(&path).map_err(unreadable)?;
-        let packfile = match &mut self.program.loader {
-            Some(loader) if !pct_bytecode::is_pbc(&bytes) => loader.compile(&path, &bytes),
-            _ => Packfile::read(&bytes).map_err(|cause| cause.to_string()),
+    /// Finds the library `name` on the search path, loads it unless that has been done, and gives
+    /// its unit.
+    pub(crate) fn load_library(&mut self, name: &str, purpose: Purpose) -> Result<usize> {
+        let built_in =
+            BUILT_IN.iter().find(|(stem, _)| Path::new(name).with_extension("") == Path::new(stem));
+        let (path, identity) = match built_in {
+            Some((stem, _)) => (Path::new(stem).with_extension("pir"), PathBuf::from(stem)),
+            None => {
+                let path = self.program.find_library(Path::new(name));
+                let path = path.ok_or_else(|| error!(LibraryError: "\"load_bytecode\" couldn't find file '{name}'; name its folder with -L"))?;
+                let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
+                (path, identity)
+            }
         };
-        let packfile =
-            packfile.map_err(|cause| error!("cannot load {}: {cause}", path.display()))?;
-        self.program.libraries.push(identity);
-        self.load(packfile, Purpose::Library).map(drop)
+        let runs = purpose == Purpose::Library;
+        if let Some((unit, has_run)) = self.program.libraries.get_mut(&identity) {
+            let (unit, is_due) = (*unit, runs && !*has_run);
+            *has_run |= runs;
+            for routine in self.program.routines_of(unit).filter(|_| is_due) {
+                if self.program.header(routine).flags.load {
+                    self.call(
+                        |vm| Ok((vm.program.sub(&vm.heap, routine), Values::default())),
+                        |_, _| Ok(()),
+                    )?;
+                }
+            }
+            return Ok(unit);
+        }
+        let bytes = built_in
+            .map_or_else(|| std::fs::read(&path), |(_, source)| Ok(source.as_bytes().to_vec()));
+        let bytes = bytes
+            .map_err(|cause| error!(LibraryError: "cannot read {}: {cause}", path.display()))?;
+        let (packfile, unit) = (self.program.compile(&path, &bytes)?, self.program.unit_count());
+        self.program.libraries.insert(identity, (unit, runs));
+        self.load(packfile, purpose).map(|_| unit)
     }
 }
