@@ -246,7 +246,7 @@ impl Vm {
                         .next()
                         .expect("set_label has a PMC")
                         .to_pmc(self)?;
-                    let continuation = continuation::underlying(self, target)
+                    let continuation = continuation::underlying(target)
                         .ok_or_else(|| pmc::lacks(target, "set_pointer"))?;
                     continuation::aim(self, continuation, self.label_resumption(frame)?);
                 }

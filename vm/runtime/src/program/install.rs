@@ -44,7 +44,7 @@ impl Vm {
                 home.insert((self.heap.hold(namespace.0), self.heap.hold(language.0)));
             }
             let (namespace, language) = homes[&place].clone();
-            let sub = sub::new(self, routine)?;
+            let sub = sub::for_header(self, routine, header)?;
             objects.push(&self.heap, sub)?;
             self.declare(Namespace(namespace.get(&self.heap)), header, sub)?;
             routines.push(Routine {

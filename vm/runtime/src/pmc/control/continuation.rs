@@ -19,10 +19,10 @@ fn record(value: Value<'_>) -> Option<Object<'_>> {
 }
 
 /// The continuation or handler that `value` is, or is an instance of a subclass of.
-pub(crate) fn underlying<'v>(vm: &'v Vm, value: Value<'v>) -> Option<Object<'v>> {
+pub(crate) fn underlying(value: Value<'_>) -> Option<Object<'_>> {
     [Type::ExceptionHandler, Type::Continuation]
         .into_iter()
-        .find_map(|class| super::built_in(vm, value, class))
+        .find_map(|class| super::built_in(value, class))
 }
 
 pub(crate) fn aim<'v>(vm: &'v Vm, this: Object<'v>, resumption: Value<'v>) {

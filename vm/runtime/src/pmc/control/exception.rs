@@ -65,7 +65,7 @@ pub(super) fn int(this: Object<'_>, field: usize) -> i64 {
 }
 
 fn raise<'v>(vm: &'v Vm, exception: Value<'v>, again: bool) -> Result<()> {
-    let is_exception = super::built_in(vm, exception, Type::Exception).is_some();
+    let is_exception = super::built_in(exception, Type::Exception).is_some();
     if is_exception {
         Err(Cause::Raise { exception: vm.heap.hold(exception), again }.into())
     } else {
@@ -74,13 +74,13 @@ fn raise<'v>(vm: &'v Vm, exception: Value<'v>, again: bool) -> Result<()> {
 }
 
 pub(crate) fn throw<'v>(vm: &'v Vm, exception: Value<'v>) -> Result<()> {
-    super::built_in(vm, exception, Type::Exception)
+    super::built_in(exception, Type::Exception)
         .inspect(|this| this.set_field(&vm.heap, RESUME, Value::NULL));
     raise(vm, exception, false)
 }
 
 pub(crate) fn throw_with<'v>(vm: &'v Vm, exception: Value<'v>, resume: Value<'v>) -> Result<()> {
-    super::built_in(vm, exception, Type::Exception)
+    super::built_in(exception, Type::Exception)
         .inspect(|this| this.set_field(&vm.heap, RESUME, resume));
     raise(vm, exception, false)
 }
@@ -146,14 +146,13 @@ fn accessor<'v, const FIELD: usize>(
     this: Value<'v>,
     arguments: &[Datum<'v>],
 ) -> Result<Option<Datum<'v>>> {
-    let (this, attribute) = (invocant(vm, this)?, (FIELD, ATTRIBUTES[FIELD].1));
+    let (this, attribute) = (invocant(this)?, (FIELD, ATTRIBUTES[FIELD].1));
     optional(arguments)?.map(|&value| write(vm, this, attribute, value)).transpose()?;
     read(vm, this, attribute).map(Some)
 }
 
-fn invocant<'v>(vm: &'v Vm, this: Value<'v>) -> Result<Object<'v>> {
-    super::built_in(vm, this, Type::Exception)
-        .ok_or_else(|| error!("the invocant is not an Exception"))
+fn invocant(this: Value<'_>) -> Result<Object<'_>> {
+    super::built_in(this, Type::Exception).ok_or_else(|| error!("the invocant is not an Exception"))
 }
 
 fn annotations<'v>(
@@ -161,7 +160,7 @@ fn annotations<'v>(
     this: Value<'v>,
     arguments: &[Datum<'v>],
 ) -> Result<Option<Datum<'v>>> {
-    let all = trace::annotations(vm, trace::places(invocant(vm, this)?.field(TRACE)).next())?;
+    let all = trace::annotations(vm, trace::places(invocant(this)?.field(TRACE)).next())?;
     let key = optional(arguments)?.map(|key| key.to_text(vm)).transpose()?;
     Ok(Some(key.map_or(all.into(), |key| all.get(key).unwrap_or_default()).into()))
 }
@@ -172,7 +171,7 @@ fn backtrace_strings<'v>(
     _: &[Datum<'v>],
 ) -> Result<Option<Datum<'v>>> {
     let leads = std::iter::once("current instr.:").chain(std::iter::repeat("called from Sub"));
-    let places = trace::places(invocant(vm, this)?.field(TRACE)).zip(leads);
+    let places = trace::places(invocant(this)?.field(TRACE)).zip(leads);
     let lines: Vec<String> =
         places.map(|((routine, index), lead)| trace::describe(vm, lead, routine, index)).collect();
     Ok(Some(array::of_strings(vm, [strings::new(vm, &lines.join("\n"))].into_iter())?.into()))
@@ -204,7 +203,7 @@ impl Vtable for Exception {
             (
                 "backtrace",
                 Method::Leaf(|vm, this, _| {
-                    Ok(Some(trace::entries(vm, invocant(vm, this)?.field(TRACE))?.into()))
+                    Ok(Some(trace::entries(vm, invocant(this)?.field(TRACE))?.into()))
                 }),
             ),
             ("backtrace_strings", Method::Leaf(backtrace_strings)),
@@ -240,7 +239,7 @@ impl Vtable for Exception {
         _: Comparison,
     ) -> Reply<bool> {
         let Datum::Pmc(other) = other else { return Ok(None) };
-        let Some(other) = super::built_in(vm, other, Type::Exception) else {
+        let Some(other) = super::built_in(other, Type::Exception) else {
             return Ok(Some(false));
         };
         for (left, right) in (TYPE..=ID).map(|field| (this.field(field), other.field(field))) {

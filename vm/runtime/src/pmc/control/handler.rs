@@ -58,7 +58,7 @@ pub(crate) fn pop(vm: &Vm) -> Result<()> {
 }
 
 pub(crate) fn pop_up_to<'v>(vm: &'v Vm, exception: Value<'v>) -> Result<()> {
-    let this = super::built_in(vm, exception, Type::Exception)
+    let this = super::built_in(exception, Type::Exception)
         .ok_or_else(|| error!("pop_upto_eh needs an Exception"))?;
     let kept = int(this, exception::HANDLER_PLACE) as usize + 1;
     let installed =
@@ -96,7 +96,7 @@ pub(crate) fn raise<'v>(
     resumption: Value<'v>,
     again: bool,
 ) -> Result<()> {
-    let this = super::built_in(vm, exception, Type::Exception).expect("only exceptions are raised");
+    let this = super::built_in(exception, Type::Exception).expect("only exceptions are raised");
     if this.field(exception::RESUME).is_null() {
         this.set_field(&vm.heap, exception::RESUME, continuation::new(vm, resumption)?);
     }
@@ -141,7 +141,7 @@ fn offer<'v>(
         };
         for place in (0..installed.len().min(end)).rev() {
             let handler = installed.get::<Value<'v>>(place).unwrap_or_default();
-            let Some(underlying) = continuation::underlying(vm, handler) else { continue };
+            let Some(underlying) = continuation::underlying(handler) else { continue };
             if !takes(vm, handler, underlying, exception, this)? {
                 continue;
             }
@@ -194,8 +194,8 @@ fn passes_filter(handler: Object<'_>, this: Object<'_>) -> bool {
         && lists(TYPES_EXCEPT) != Some(true)
 }
 
-fn invocant<'v>(vm: &'v Vm, this: Value<'v>) -> Result<Object<'v>> {
-    super::built_in(vm, this, Type::ExceptionHandler)
+fn invocant(this: Value<'_>) -> Result<Object<'_>> {
+    super::built_in(this, Type::ExceptionHandler)
         .ok_or_else(|| error!("the invocant is not an ExceptionHandler"))
 }
 
@@ -204,7 +204,7 @@ fn severity<'v, const FIELD: usize>(
     this: Value<'v>,
     arguments: &[Datum<'v>],
 ) -> Result<Option<Datum<'v>>> {
-    let this = invocant(vm, this)?;
+    let this = invocant(this)?;
     if let Some(severity) = optional(arguments)? {
         this.set_field(&vm.heap, FIELD, Value::int(&vm.heap, severity.to_int(vm)?)?);
     }
@@ -218,7 +218,7 @@ fn list_types<'v, const FIELD: usize>(
 ) -> Result<Option<Datum<'v>>> {
     let list = Vector::new(&vm.heap, Shape::Ints, Type::Internal as u16)?;
     types.iter().try_for_each(|class| Ok::<(), Throw>(list.push(&vm.heap, class.to_int(vm)?)?))?;
-    invocant(vm, this)?.set_field(
+    invocant(this)?.set_field(
         &vm.heap,
         FIELD,
         if types.is_empty() { Value::NULL } else { list.object().into() },
@@ -265,12 +265,9 @@ impl Vtable for ExceptionHandler {
             (
                 "can_handle",
                 Method::Leaf(|vm, this, arguments| {
-                    let exception = super::built_in(
-                        vm,
-                        exactly::<1>(arguments)?[0].to_pmc(vm)?,
-                        Type::Exception,
-                    );
-                    let this = invocant(vm, this)?;
+                    let exception =
+                        super::built_in(exactly::<1>(arguments)?[0].to_pmc(vm)?, Type::Exception);
+                    let this = invocant(this)?;
                     Ok(Some(
                         exception.is_some_and(|exception| passes_filter(this, exception)).into(),
                     ))

@@ -8,7 +8,7 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::ops::io;
 use crate::pmc::vtable::{Reply, optional};
-use crate::pmc::{self, Method, Vtable};
+use crate::pmc::{self, Method, Type, Vtable};
 use crate::strings;
 use crate::vm::Vm;
 
@@ -26,7 +26,7 @@ impl Vtable for ParrotInterpreter {
         match key.plain() {
             Datum::Int(number) if want == Bank::I => info(vm, number, want).map(Some),
             Datum::Int(number) => Ok(Some(global(vm, this, number)?.into())),
-            _ => Ok(Some(about_call(vm, &key_parts(vm, key)?)?.into())),
+            _ => Ok(Some(about_call(vm, &key_parts(key))?.into())),
         }
     }
 
@@ -50,6 +50,13 @@ impl Vtable for ParrotInterpreter {
                     Ok(Some(io::standard_handle(vm, 2, optional(arguments)?.copied())?.into()))
                 }),
             ),
+            (
+                "hll_map",
+                Method::Leaf(|vm, _, arguments| {
+                    let [core, mapped] = pmc::vtable::exactly(arguments)?;
+                    pmc::object::language::hll_map(vm, core, mapped).map(|()| None)
+                }),
+            ),
             ("getpid", Method::Leaf(|_, _, _| Ok(Some(Datum::Int(std::process::id().into()))))),
             ("recursion_limit", Method::Leaf(recursion_limit)),
         ]
@@ -69,9 +76,11 @@ fn recursion_limit<'v>(
     Ok(Some(before.into()))
 }
 
-fn key_parts<'v>(vm: &'v Vm, key: Datum<'v>) -> Result<Vec<Datum<'v>>> {
-    let _ = vm;
-    Ok(vec![key])
+fn key_parts(key: Datum<'_>) -> Vec<Datum<'_>> {
+    let record = if let Datum::Pmc(key) = key { pmc::resolve(key) } else { None };
+    record
+        .filter(|key| Type::of(*key) == Type::Key)
+        .map_or_else(|| vec![key], |key| pmc::aggregate::key::parts(key).collect())
 }
 
 /// The globals that `iglobals.pasm` numbers.

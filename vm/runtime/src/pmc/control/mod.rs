@@ -14,7 +14,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use pct_heap::{Handle, Object, Value};
 
 use crate::pmc::{self, Type};
-use crate::vm::Vm;
 pub(crate) mod sub;
 
 macro_rules! types {
@@ -53,6 +52,6 @@ pub(crate) struct State {
 }
 
 /// The record of `value` if it is of type `class`, or is an instance of a subclass of that.
-fn built_in<'v>(_: &'v Vm, value: Value<'v>, class: Type) -> Option<Object<'v>> {
-    pmc::resolve(value).filter(|this| Type::of(*this) == class)
+fn built_in(value: Value<'_>, class: Type) -> Option<Object<'_>> {
+    pmc::resolve(pmc::object::instance::delegate(value)).filter(|this| Type::of(*this) == class)
 }

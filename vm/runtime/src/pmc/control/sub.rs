@@ -28,18 +28,10 @@ const PROGRESS: usize = 5;
 const RESETS: usize = 6;
 const FIELDS: usize = 7;
 
-/// A Sub for the routine of this number.
-pub(crate) fn new(vm: &Vm, routine: u32) -> Result<Value<'_>> {
-    of_type(vm, Type::Sub, Value::small(routine)).map(Value::from)
-}
-
-/// The same, or a Coroutine if `header` says that it yields.
+/// The Sub for the routine of this number, which is a Coroutine if `header` says that it yields.
 pub(crate) fn for_header<'v>(vm: &'v Vm, routine: u32, header: &SubHeader) -> Result<Value<'v>> {
-    if header.flags.coroutine {
-        of_type(vm, Type::Coroutine, Value::small(routine)).map(Value::from)
-    } else {
-        new(vm, routine)
-    }
+    let class = if header.flags.coroutine { Type::Coroutine } else { Type::Sub };
+    of_type(vm, class, Value::small(routine)).map(Value::from)
 }
 
 fn of_type<'v>(vm: &'v Vm, class: Type, routine: Value<'v>) -> Result<Object<'v>> {
