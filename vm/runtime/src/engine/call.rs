@@ -95,7 +95,7 @@ impl Vm {
         match pmc::object::find_method(self, first, name)? {
             Some(callee) => Ok(callee),
             None => {
-                let class = crate::ops::pmc::type_name(self, first)?;
+                let class = crate::ops::class::type_name(self, first)?;
                 Err(
                     error!(MethodNotFound: "Method '{name}' not found for invocant of class '{class}'"),
                 )
