@@ -77,6 +77,9 @@ pub(crate) fn vivify<'v>(
 
 pub(crate) fn exists<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> Result<bool> {
     let (aggregate, key) = reach(vm, aggregate, key)?;
+    if aggregate.is_null() {
+        return Ok(false);
+    }
     send(aggregate, "exists_keyed", |vtable, this| vtable.exists_keyed(vm, this, key))
 }
 
