@@ -254,14 +254,14 @@ fn evaluate<'v>(
         Operator::Decrement => combine(number, Operator::Subtract, Number::Int(1))?,
         _ => combine(number, operator, Number::of(vm, other)?)?,
     };
-    if was_small && matches!(result, Number::BigInt(_)) && class_of(other) != Some(Type::BigInt) {
-        allow_overflow(vm)?;
+    if vm.numbers.refuses_overflow.get()
+        && was_small
+        && matches!(result, Number::BigInt(_))
+        && class_of(other) != Some(Type::BigInt)
+    {
+        return Err(error!(ErrOverflow: "Integer overflow"));
     }
     result.to_datum(vm)
-}
-
-fn allow_overflow(_: &Vm) -> Result<()> {
-    Ok(())
 }
 
 /// Works in the wider type. A float on the left stays inexact.
