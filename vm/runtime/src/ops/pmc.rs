@@ -6,7 +6,7 @@ use crate::datum::Datum;
 use crate::error::{Result, Throw};
 use crate::pmc::namespace::{Namespace, path_of};
 use crate::pmc::object::overrides::{self, Slot};
-use crate::pmc::object::{Class, language, registry};
+use crate::pmc::object::{Class, instance, language, registry};
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
@@ -48,13 +48,13 @@ fn instantiate<'v>(vm: &'v Vm, class: Class<'v>, argument: Option<Datum<'v>>) ->
         (Some(builtin), _) => new_builtin(vm, builtin, argument),
         (None, None | Some(Datum::Pmc(Value::NULL))) => class.instantiate(vm, None),
         (None, Some(Datum::Pmc(argument))) => class.instantiate(vm, Some(argument)),
-        (None, Some(plain)) => {
-            let object = class.instantiate(vm, None)?;
-            match overrides::call(vm, object, Slot::init_int, &[plain])? {
-                Some(_) => Ok(object),
-                None => set_value(vm, object, plain),
-            }
+        (None, Some(size @ Datum::Int(_)))
+            if class.find_override(vm, Slot::init_int)?.is_some() =>
+        {
+            let object = vm.once(|| Ok(class.allocate(vm)?.into()))?;
+            overrides::call(vm, object, Slot::init_int, &[size]).map(|_| object)
         }
+        (None, Some(plain)) => instance::holding(vm, class, plain),
     }
 }
 
@@ -155,7 +155,6 @@ pub(crate) fn get_id(_: &Vm, value: Value<'_>) -> Result<i64> {
 
 pub(crate) fn defined<'v>(vm: &'v Vm, value: Value<'v>) -> Result<bool> {
     match pmc::resolve(value) {
-        Some(this) if Type::of(this) == Type::Undef => Ok(false),
         Some(this) => Ok(Type::of(this).vtable().defined(vm, this)?.unwrap_or(true)),
         None => Ok(!value.is_null()),
     }

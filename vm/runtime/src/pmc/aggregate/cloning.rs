@@ -1,4 +1,4 @@
-//! Cloning a Hash or a Capture, which clones what it holds as well.
+//! Cloning a Hash, a Capture or an object, which clones what it holds as well.
 //!
 //! The copy starts out shallow, and a list of work replaces its contents one by one, so depth
 //! costs no native stack. A container that holds itself, however indirectly, gives a copy that
@@ -11,6 +11,7 @@ use super::hash::Hash;
 use super::{capture, check_depth};
 use crate::error::Result;
 use crate::ops;
+use crate::pmc::object::Instance;
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
@@ -61,6 +62,10 @@ impl<'v> Cloner<'v> {
             let copy = hash.shallow_copy(vm)?;
             self.steps.extend(copy.numbers().map(|entry| Step::Replace(Slot::Entry(copy, entry))));
             copy.object()
+        } else if let Some(instance) = Instance::of(original.into()) {
+            let (copy, fields) = instance.shallow_copy(vm)?;
+            self.steps.extend(fields.map(|field| Step::Replace(Slot::Field(copy, field))));
+            copy
         } else {
             let fields = [capture::LIST, capture::HASH];
             let copy =
@@ -73,7 +78,12 @@ impl<'v> Cloner<'v> {
     }
 }
 
-pub(super) fn deep_copy<'v>(vm: &'v Vm, original: Object<'v>) -> Result<Object<'v>> {
+fn is_container<'v>(vm: &'v Vm, this: Object<'v>) -> Result<bool> {
+    let is_builtin = matches!(Type::of(this), Type::Hash | Type::Capture);
+    Instance::of(this.into()).map_or(Ok(is_builtin), |instance| instance.clones_plainly(vm))
+}
+
+pub(crate) fn deep_copy<'v>(vm: &'v Vm, original: Object<'v>) -> Result<Object<'v>> {
     check_depth()?;
     let (mut cloner, mut leaves) = (Cloner::default(), Vec::new());
     let copy = cloner.enter(vm, original)?;
@@ -81,7 +91,7 @@ pub(super) fn deep_copy<'v>(vm: &'v Vm, original: Object<'v>) -> Result<Object<'
         match step {
             Step::Leave(address) => drop(cloner.open.remove(&address)),
             Step::Replace(slot) => match pmc::resolve(slot.get()) {
-                Some(inner) if matches!(Type::of(inner), Type::Hash | Type::Capture) => {
+                Some(inner) if is_container(vm, inner)? => {
                     slot.set(vm, cloner.enter(vm, inner)?.into());
                 }
                 Some(_) => leaves.push(slot),

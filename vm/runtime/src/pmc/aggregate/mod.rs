@@ -2,7 +2,7 @@
 
 pub(crate) mod array;
 pub(crate) mod capture;
-mod cloning;
+pub(crate) mod cloning;
 mod equality;
 pub(crate) mod hash;
 pub(crate) mod iterator;

@@ -3,8 +3,9 @@
 //! An object whose class inherits from a built-in type has a PMC of that type, its *delegate*, in a
 //! slot called `proxy`. What the class does not override, the delegate does.
 
-use foldhash::HashMap;
-use pct_heap::{Object, Text, Value, Word};
+use std::ops::Range;
+
+use pct_heap::{Object, Text, Value};
 use smallvec::{SmallVec, smallvec};
 
 use super::cache::{self, Topic};
@@ -21,6 +22,12 @@ const CLASS: usize = 0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Instance<'v>(pub(super) Object<'v>);
+
+impl<'v> From<Instance<'v>> for Value<'v> {
+    fn from(instance: Instance<'v>) -> Self {
+        instance.0.into()
+    }
+}
 
 /// The built-in PMC that `value` extends, if it is such an object, or else `value`.
 #[inline]
@@ -101,9 +108,9 @@ impl<'v> Class<'v> {
         let slot = if argument.is_some() { Slot::init_pmc } else { Slot::init };
         let has_initializer = self.find_override(vm, slot)?.is_some();
         if !has_initializer && argument.is_none() {
-            return Ok(self.allocate(vm)?.0.into());
+            return Ok(self.allocate(vm)?.into());
         }
-        let object = vm.once(|| Ok(self.allocate(vm)?.0.into()))?;
+        let object = vm.once(|| Ok(self.allocate(vm)?.into()))?;
         if let Some(argument) = argument {
             accept(vm, object, argument, has_initializer)?;
         }
@@ -156,7 +163,9 @@ fn accept<'v>(
 
 /// A new instance of `class`, set to a number or a string.
 pub(crate) fn holding<'v>(vm: &'v Vm, class: Class<'v>, plain: Datum<'v>) -> Result<Value<'v>> {
-    ops::pmc::set_value(vm, class.instantiate(vm, None)?, plain)
+    let can_ask = class.has_overrides(vm)? && class.find_override(vm, Slot::init)?.is_none();
+    let new = || class.instantiate(vm, None);
+    ops::pmc::set_value(vm, if can_ask { vm.once(new) } else { new() }?, plain)
 }
 
 #[cold]
@@ -266,35 +275,14 @@ impl<'v> Instance<'v> {
         self.field_of(owner, name).map(|field| self.0.set_field(&vm.heap, field, value))
     }
 
-    /// A copy whose attributes are clones. Objects that refer to each other are cloned once each.
-    pub(super) fn duplicate(self, vm: &'v Vm) -> Result<Object<'v>> {
-        let shallow = |object: Object<'v>| {
-            let fields: Vec<_> =
-                (0..object.field_count()).map(|field| object.field(field)).collect();
-            vm.heap.record(Type::Object as u16, &fields)
-        };
-        let top = shallow(self.0)?;
-        let mut copies = HashMap::from_iter([(Value::from(self.0).bits(), top)]);
-        let (mut pending, mut others) = (vec![top], Vec::new());
-        while let Some(copy) = pending.pop() {
-            for field in 1..copy.field_count() {
-                match Self::of(copy.field(field)) {
-                    Some(inner) if inner.class().find_override(vm, Slot::clone)?.is_none() => {
-                        let key = Value::from(inner.0).bits();
-                        if !copies.contains_key(&key) {
-                            pending.push(*copies.entry(key).or_insert(shallow(inner.0)?));
-                        }
-                        copy.set_field(&vm.heap, field, copies[&key].into());
-                    }
-                    _ if copy.field(field).is_null() => {}
-                    _ => others.push((copy, field)),
-                }
-            }
-        }
-        vm.each(others.into_iter(), |(copy, field)| {
-            copy.set_field(&vm.heap, field, ops::pmc::clone(vm, copy.field(field))?);
-            Ok(())
-        })?;
-        Ok(top)
+    /// A copy with the very same attributes, and the numbers of their fields.
+    pub(crate) fn shallow_copy(self, vm: &'v Vm) -> Result<(Object<'v>, Range<usize>)> {
+        let fields: Vec<_> = (0..self.0.field_count()).map(|field| self.0.field(field)).collect();
+        Ok((vm.heap.record(Type::Object as u16, &fields)?, CLASS + 1..fields.len()))
+    }
+
+    /// Whether `clone` copies the attributes, rather than calling an override.
+    pub(crate) fn clones_plainly(self, vm: &'v Vm) -> Result<bool> {
+        Ok(self.class().find_override(vm, Slot::clone)?.is_none())
     }
 }

@@ -209,7 +209,7 @@ impl Vtable for InstanceVtable {
     fn duplicate<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Object<'v>> {
         match overrides::call(vm, this.into(), clone, &[])? {
             Some(copy) => Ok(pmc::resolve(copy.to_pmc(vm)?)),
-            None => Instance(this).duplicate(vm).map(Some),
+            None => pmc::aggregate::cloning::deep_copy(vm, this).map(Some),
         }
     }
 
@@ -357,7 +357,9 @@ impl Vtable for InstanceVtable {
         want: Bank,
     ) -> Reply<Datum<'v>> {
         Message { vm, this, slots: keyed(GET[want as usize], key), arguments: &[key] }
-            .forward(Ok, |vtable, part| vtable.get_keyed(vm, part, key, want))
+            .send(Ok, |part| {
+                Ok(ops::aggregate::get(vm, part, key, want)?.unwrap_or(Value::NULL.into()))
+            })
     }
 
     fn set_keyed<'v>(
@@ -368,7 +370,7 @@ impl Vtable for InstanceVtable {
         value: Datum<'v>,
     ) -> Reply<()> {
         Message { vm, this, slots: keyed(SET[bank_of(value)], key), arguments: &[key, value] }
-            .forward(ignored, |vtable, part| vtable.set_keyed(vm, part, key, value))
+            .send(ignored, |part| ops::aggregate::set(vm, part, key, value))
     }
 
     fn exists_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<bool> {
@@ -386,7 +388,7 @@ impl Vtable for InstanceVtable {
     fn delete_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<()> {
         let slots = keyed([delete_keyed, delete_keyed_int, delete_keyed_str], key);
         Message { vm, this, slots, arguments: &[key] }
-            .forward(ignored, |vtable, part| vtable.delete_keyed(vm, part, key))
+            .send(ignored, |part| ops::aggregate::delete(vm, part, key))
     }
 
     fn push<'v>(&self, vm: &'v Vm, this: Object<'v>, value: Datum<'v>) -> Reply<()> {

@@ -17,6 +17,7 @@ pub(crate) mod multi;
 pub(crate) mod namespace;
 pub(crate) mod namespace_pmc;
 pub(crate) mod native;
+mod operators;
 pub(crate) mod overrides;
 mod parts;
 pub(crate) mod registry;

@@ -10,7 +10,7 @@ use pct_heap::{Handle, Object, Shape, Text, Value, Vector};
 
 use super::namespace::Namespace;
 use super::parts::{has_role, items};
-use super::{Class, Instance, language, overrides, registry};
+use super::{Class, Instance, language, native, overrides, registry};
 use crate::binding::Values;
 use crate::datum::Datum;
 use crate::error::Result;
@@ -24,7 +24,7 @@ const EXTRA_ARGUMENTS: usize = 1 << 20;
 /// What it costs to have no signature at all.
 const NO_SIGNATURE: usize = 1 << 30;
 /// The namespace below the root that has the multis of `add_multi`.
-const OPERATORS: &str = "MULTI";
+pub(super) const OPERATORS: &str = "MULTI";
 
 /// What a parameter accepts.
 enum Constraint {
@@ -231,6 +231,17 @@ pub(super) fn operate<'v>(
     nearest.found().map(|sub| overrides::ask(vm, sub, invocant, arguments)).transpose()
 }
 
+/// The `MULTI` namespace, which starts with a MultiSub for each built-in operator.
+pub(super) fn operators(vm: &Vm) -> Result<Namespace<'_>> {
+    let namespace = language::root(vm)?.plain_child(vm, strings::ascii(vm, OPERATORS)?)?;
+    for (name, builtin) in native::all(vm, Type::scalar)? {
+        if namespace.globals().get(name).is_none() {
+            namespace.globals().insert(vm, name, extended(vm, None, builtin)?)?;
+        }
+    }
+    Ok(namespace)
+}
+
 pub(crate) fn add<'v>(
     vm: &'v Vm,
     name: Text<'v>,
@@ -239,7 +250,7 @@ pub(crate) fn add<'v>(
 ) -> Result<()> {
     let entry = (spelled_signature(vm, types)?, vm.heap.hold(checked(vm, candidate.into())?));
     vm.objects.signatures.added.borrow_mut().entry(name.to_string()).or_default().push(entry);
-    let globals = language::root(vm)?.plain_child(vm, strings::ascii(vm, OPERATORS)?)?.globals();
+    let globals = operators(vm)?.globals();
     globals.insert(vm, name, extended(vm, globals.get(name), candidate)?)
 }
 
@@ -256,7 +267,8 @@ fn spelled_actuals<'v>(vm: &'v Vm, types: Text<'v>) -> Result<Actuals<'v>> {
 pub(crate) fn find<'v>(vm: &'v Vm, name: Text<'v>, types: Text<'v>) -> Result<Value<'v>> {
     let mut nearest = Nearest::default();
     nearest.search_added(vm, &strings::as_str(name), &spelled_actuals(vm, types)?)?;
-    Ok(nearest.found().unwrap_or_default())
+    let builtin = || native::named(vm, Type::scalar, name).map(Option::unwrap_or_default);
+    nearest.found().map_or_else(builtin, Ok)
 }
 
 /// A MultiSub is no candidate, so dispatch always ends.

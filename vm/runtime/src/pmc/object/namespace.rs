@@ -146,7 +146,7 @@ impl<'v> Namespace<'v> {
         path
     }
 
-    /// The child called `name`. Those of the built-in types appear when they are looked for.
+    /// The child called `name`. Those of the built-in types and operators appear when they are looked for.
     pub(crate) fn child(self, vm: &'v Vm, name: Text<'v>) -> Result<Option<Self>> {
         if let Some(child) = self.children().get(name) {
             return Ok(Some(Self(child)));
@@ -154,6 +154,9 @@ impl<'v> Namespace<'v> {
         match registry::builtin_named(name) {
             Some(builtin) if spells(self.name(), language::CORE) && self == language::core(vm)? => {
                 Ok(registry::proxy(vm, builtin)?.namespace())
+            }
+            None if spells(name, multi::OPERATORS) && self == language::root(vm)? => {
+                multi::operators(vm).map(Some)
             }
             _ => Ok(None),
         }
@@ -195,7 +198,8 @@ impl<'v> Namespace<'v> {
     }
 
     fn get_other(self, vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
-        let method = || self.class().map_or(Ok(None), |class| class.builtin_method(vm, name));
+        let proxy = self.class().filter(|class| class.builtin().is_some());
+        let method = || proxy.map_or(Ok(None), |proxy| proxy.find_method(vm, name));
         match self.child(vm, name)? {
             Some(child) => Ok(child.0),
             None => Ok(method()?.unwrap_or_default()),

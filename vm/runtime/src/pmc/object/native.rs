@@ -20,14 +20,19 @@ fn new(vm: &Vm, owner: Type, place: usize) -> Result<Value<'_>> {
     Ok(vm.heap.record(Type::NativePCCMethod as u16, &fields)?.into())
 }
 
+#[inline]
+fn methods(owner: Type) -> &'static [(&'static str, Method)] {
+    if owner == Type::scalar { super::operators::METHODS } else { owner.vtable().methods() }
+}
+
 /// The method of `owner` itself that is called `name`.
 pub(super) fn named<'v>(vm: &'v Vm, owner: Type, name: Text<'v>) -> Result<Option<Value<'v>>> {
-    let place = owner.vtable().methods().iter().position(|(other, _)| spells(name, other));
+    let place = methods(owner).iter().position(|(other, _)| spells(name, other));
     place.map(|place| new(vm, owner, place)).transpose()
 }
 
 pub(super) fn all(vm: &Vm, owner: Type) -> Result<Vec<(Text<'_>, Value<'_>)>> {
-    let methods = owner.vtable().methods().iter().enumerate();
+    let methods = methods(owner).iter().enumerate();
     methods
         .map(|(place, (name, _))| Ok((strings::ascii(vm, name)?, new(vm, owner, place)?)))
         .collect()
@@ -36,13 +41,14 @@ pub(super) fn all(vm: &Vm, owner: Type) -> Result<Vec<(Text<'_>, Value<'_>)>> {
 #[inline]
 fn unpack(this: Object<'_>) -> Option<(Type, &'static str, Method)> {
     let owner = *Type::ALL.get(this.field(OWNER).as_small()? as usize)?;
-    let &(name, method) = owner.vtable().methods().get(this.field(PLACE).as_small()? as usize)?;
+    let &(name, method) = methods(owner).get(this.field(PLACE).as_small()? as usize)?;
     Some((owner, name, method))
 }
 
 #[inline]
 fn suits(owner: Type, invocant: Value<'_>) -> bool {
-    Type::of_value(invocant).is_some_and(|own| own.lineage().any(|builtin| builtin == owner))
+    Type::of_value(invocant)
+        .is_some_and(|own| owner == Type::scalar || own.lineage().any(|builtin| builtin == owner))
 }
 
 /// The function behind `method`, if there is one and it can take `invocant` as it is.

@@ -107,6 +107,11 @@ impl<'v> Class<'v> {
         Ok(sub.filter(|sub| !sub.is_null()))
     }
 
+    pub(super) fn has_overrides(self, vm: &'v Vm) -> Result<bool> {
+        self.find_override(vm, Slot::init)?;
+        Ok(!vector(self.get(Part::Dispatch)).is_empty())
+    }
+
     #[cold]
     fn flatten_overrides(self, vm: &'v Vm) -> Result<()> {
         let dispatch = vector(nulls(vm, 0)?);
