@@ -28,7 +28,9 @@ pub(super) struct Cache {
 #[derive(Clone, Copy)]
 pub(super) enum Topic {
     Method,
-    ReadAttribute,
+/// A method that an override of `find_method` gave.
+SuppliedMethod,
+ReadAttribute,
     WriteAttribute,
     Class,
 }
@@ -36,7 +38,7 @@ pub(super) enum Topic {
 /// Outdates all that has been looked up.
 pub(super) fn invalidate(vm: &Vm) {
     let epoch = &vm.objects.cache.epoch;
-    epoch.set(epoch.get().wrapping_add(Topic::Class as u32 + 1));
+    epoch.set(epoch.get().wrapping_add((Topic::Class as u32 + 1).next_power_of_two()));
 }
 
 /// A value that differs after each [`invalidate`].
@@ -86,10 +88,12 @@ pub(super) fn lookup<'v>(
 
 /// The methods that are remembered for `class`.
 pub(super) fn methods<'v>(vm: &'v Vm, class: Value<'v>) -> Result<Vec<(Text<'v>, Value<'v>)>> {
-    let (entries, stamp) = (entries(vm)?, stamp(vm, Topic::Method));
+    let entries = entries(vm)?;
+let stamps = [Topic::Method, Topic::SuppliedMethod].map(|topic| stamp(vm, topic));
     Ok((0..entries.field_count())
         .step_by(ENTRY_FIELDS)
-        .filter(|&at| entries.field(at) == class && entries.field(at + 2) == stamp)
+        .filter(|&at| entries.field(at) == class && stamps.contains(&entries.field(at + 2)))
+.filter(|&at| entries.field(at + 3).object().is_some())
         .map(|at| (super::parts::text_in(entries, at + 1), entries.field(at + 3)))
         .collect())
 }

@@ -48,6 +48,7 @@ use pct_heap::{Handle, Text, Value};
 pub(crate) use self::class::Class;
 pub(crate) use self::instance::{Instance, delegate};
 pub(crate) use self::language::{hll_map, hll_namespace, mapped_box};
+use self::cache::Topic;
 use self::overrides::Slot;
 pub(crate) use self::parts::spells;
 use crate::error::Result;
@@ -96,13 +97,31 @@ pub(crate) fn method_of<'v>(
     name: Text<'v>,
 ) -> Result<Option<Value<'v>>> {
     let Some(class) = class_of(vm, value)? else { return Ok(None) };
-    cache::lookup(vm, cache::Topic::Method, class.into(), name, || {
-        let found = overrides::call(vm, value, Slot::find_method, &[name.into()])?;
-        match found {
-            Some(found) => Ok(Some(found.to_pmc(vm)?).filter(|method| !method.is_null())),
+    let found = cache::lookup(vm, Topic::Method, class.into(), name, || {
+        match class.find_override(vm, Slot::find_method)? {
+            Some(_) => Ok(Some(Value::small(0))),
             None => class.find_method(vm, name),
         }
-    })
+    })?;
+    if found == Some(Value::small(0)) { supplied_method(vm, class, value, name) } else { Ok(found) }
+}
+
+/// The method that an override of `find_method` gives, which is asked once for each name.
+#[inline(never)]
+fn supplied_method<'v>(
+    vm: &'v Vm,
+    class: Class<'v>,
+    value: Value<'v>,
+    name: Text<'v>,
+) -> Result<Option<Value<'v>>> {
+    let lookup = |method| cache::lookup(vm, Topic::SuppliedMethod, class.into(), name, || Ok(method));
+    // If the op runs again, it must ask the same questions.
+    let known = vm.once(|| Ok(lookup(None)?.unwrap_or_default()))?;
+    if !known.is_null() {
+        return Ok(Some(known));
+    }
+    let found = overrides::call(vm, value, Slot::find_method, &[name.into()])?;
+    lookup(found.map(|method| method.to_pmc(vm)).transpose()?.filter(|method| !method.is_null()))
 }
 
 /// The class of an object, or the proxy of a built-in type. Null has neither.
