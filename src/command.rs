@@ -26,6 +26,9 @@ pub struct Settings {
     /// Whether to use the interpreter alone, whatever `PARROT_JIT` says.
     #[arg(skip)]
     pub interpret_only: bool,
+    /// Whether to show a run-time error in Parrot's form.
+    #[arg(skip)]
+    pub classic_errors: bool,
     /// What compiles the source files that the program loads.
     #[arg(skip)]
     pub compilers: Compilers,
@@ -79,11 +82,12 @@ pub fn run(packfile: Packfile, argv: Vec<String>, settings: &Settings) -> ExitCo
         Ok(options) => options,
         Err(message) => return fail(message),
     };
+    let render = if settings.classic_errors { backtrace::render_classic } else { backtrace::render };
     // The system frees a process's memory faster than the interpreter can.
     let ended = Interpreter::new(options)
         .and_then(|interpreter| std::mem::ManuallyDrop::new(interpreter).run(packfile, &argv));
     ended.map_or_else(
-        |error| show(&backtrace::render(&error, full_style())),
+        |error| show(&render(&error, full_style())),
         |status| ExitCode::from(status as u8),
     )
 }

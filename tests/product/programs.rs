@@ -61,8 +61,8 @@ fn check(program: &Path) {
             continue;
         }
         let again = run_with_input(parrot().arg(&compiled).current_dir(folder), &input);
-        // Only bytecode carries the source text that an error shows.
-        let err = if target == "pbc" { again.err } else { wanted.err.clone() };
+        // Only bytecode carries the source text that an error shows, and `pct` has its own form.
+        let err = if target == "pbc" && !is_source { again.err } else { wanted.err.clone() };
         assert_eq!(Ran { err, ..again }, wanted, "{} from {target}", program.display());
     }
 }

@@ -149,6 +149,10 @@ impl SubBuilder {
         mut path: Vec<Operand>,
         is_written: bool,
     ) -> Vec<Operand> {
+        // A key that starts with a name stays whole, for PMCs that read it as one request.
+        if !is_written && path.len() > 1 && matches!(path[0], Operand::Str(_)) {
+            return vec![aggregate, self.key(path)];
+        }
         let step = rows("descend").first().filter(|_| is_written).map_or(Op::GetKeyed, |&op| op);
         let last = path.pop();
         for key in path {

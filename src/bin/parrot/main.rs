@@ -36,6 +36,7 @@ fn run(arguments: Arguments, sources: &mut Sources) -> Result<ExitCode, Diagnost
     if program.is_empty() {
         Arguments::command().error(ErrorKind::MissingRequiredArgument, "expected a file").exit();
     }
+    settings.classic_errors = true;
     settings.interpret_only = runcore != Runcore::Jit;
     settings.compilers.include_paths = command::search_path(&arguments.include, "PARROT_INCLUDE");
     settings.compilers.optimize = arguments.optimization.level();

@@ -102,6 +102,8 @@ pub struct Backtrace {
 pub struct Activation {
     /// The name of the sub.
     pub sub: String,
+    /// The instruction's place in the sub.
+    pub instruction: u32,
     /// The name of its source file; empty if the position is not known.
     pub file: String,
     /// The text of that file, if the bytecode has it.

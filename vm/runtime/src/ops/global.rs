@@ -78,6 +78,9 @@ pub(crate) fn set_in<'v, O: Origin>(
 }
 
 pub(crate) fn find<'v>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
+    if let Some(lexical) = super::lexical::visible_pmc(vm, name) {
+        return Ok(lexical);
+    }
     let near = Namespace::current(vm).globals().get(name).filter(|near| !near.is_null());
     near.map_or_else(|| get::<Language>(vm, name), Ok)
 }

@@ -19,9 +19,18 @@ fn own(vm: &Vm, number: i64) -> Result<Variable<'_>> {
 }
 
 /// The lexical called `name` that `context` can see.
-pub(crate) fn visible<'v>(vm: &'v Vm, context: Value<'v>, name: Text<'v>) -> Option<Variable<'v>> {
+fn visible<'v>(vm: &'v Vm, context: Value<'v>, name: Text<'v>) -> Option<Variable<'v>> {
     let name = strings::as_str(name);
     context::scopes(context).find_map(|scope| Variable::named(vm, scope, &name))
+}
+
+/// The PMC in the lexical called `name` that the running sub can see, unless it is null.
+#[inline]
+pub(crate) fn visible_pmc<'v>(vm: &'v Vm, name: Text<'v>) -> Option<Value<'v>> {
+    match visible(vm, vm.context().object()?.into(), name)?.get() {
+        Datum::Pmc(value) if !value.is_null() => Some(value),
+        _ => None,
+    }
 }
 
 fn dynamic<'v>(vm: &'v Vm, name: Text<'v>) -> Result<Option<Variable<'v>>> {

@@ -102,16 +102,17 @@ fn executable() -> String {
 
 /// `[item]`, `[item; level]`, or with `'outer'` first, the same about the sub around that call.
 fn about_call<'v>(vm: &'v Vm, key: &[Datum<'v>]) -> Result<Value<'v>> {
-    let (mut words, mut level) = (Vec::new(), 0);
+    let (mut words, mut level) = (Vec::new(), None);
     for part in key {
         match part.plain() {
             Datum::Int(number) => {
-                level = usize::try_from(number).map_err(|_| error!("No such caller depth"))?
+                level = Some(usize::try_from(number).map_err(|_| error!("No such caller depth"))?)
             }
             word => words.push(word.to_text(vm)?.to_string()),
         }
     }
     let is_outer = words.first().is_some_and(|word| word == "outer");
+    let level = level.unwrap_or(usize::from(is_outer));
     let item = words.get(usize::from(is_outer)).map_or("sub", String::as_str);
     let call = vm
         .calls()?
@@ -119,7 +120,7 @@ fn about_call<'v>(vm: &'v Vm, key: &[Datum<'v>]) -> Result<Value<'v>> {
         .ok_or_else(|| error!("No such caller depth"))?;
     let found = match is_outer {
         true => context::scopes(call.context)
-            .nth(level.max(1))
+            .nth(level)
             .ok_or_else(|| error!("No such outer depth"))?
             .into(),
         false => context::at_level(vm, level)?,

@@ -3,7 +3,7 @@
 //! A *trace* is an integer vector with a routine and an instruction for each
 //! place, innermost first. It refers to no frame, so an exception can keep one cheaply.
 
-use pct_bytecode::{Operand, Position};
+use pct_bytecode::{Operand, Position, SubHeader};
 use pct_heap::{Shape, Text, Value, Vector};
 
 use crate::datum::Datum;
@@ -57,6 +57,13 @@ fn position(vm: &Vm, (routine, index): (u32, u32)) -> Position {
         .map_or_else(|_| Position::default(), |body| body.code[index as usize].position)
 }
 
+/// A sub's name, after its language and namespace unless it is in the default ones.
+fn full_name(header: &SubHeader) -> String {
+    let language = header.hll.as_deref().or((!header.namespace.is_empty()).then_some("parrot"));
+    let path = language.into_iter().chain(header.namespace.iter().map(String::as_str));
+    path.chain([header.name.as_str()]).collect::<Vec<_>>().join(";")
+}
+
 fn activation(vm: &Vm, place: (u32, u32)) -> Activation {
     let position = position(vm, place);
     let file = vm
@@ -69,9 +76,10 @@ fn activation(vm: &Vm, place: (u32, u32)) -> Activation {
         .get(position.file as usize)
         .filter(|_| position.line > 0);
     Activation {
-        sub: vm.program.header(place.0).name.clone(),
+        sub: full_name(vm.program.header(place.0)),
         file: file.map(|file| file.name.clone()).unwrap_or_default(),
         source: file.and_then(|file| file.text.clone()),
+        instruction: place.1,
         line: position.line,
         column: position.column,
         count: 1,
