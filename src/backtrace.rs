@@ -8,7 +8,8 @@ use pct_source::{Diagnostic, Sources, Span, Style};
 /// The error as a diagnostic on the line that threw, if the bytecode has that line.
 fn excerpt(error: &RunError, style: Style) -> Option<String> {
     let (mut sources, top) = (Sources::default(), error.backtrace.activations.first()?);
-    let diagnostic = pct_source::error(span(&mut sources, top)?, &error.message, format!("in {}", top.sub));
+    let diagnostic =
+        pct_source::error(span(&mut sources, top)?, &error.message, format!("in {}", top.sub));
     Some(pct_source::render(&sources, &diagnostic, style))
 }
 
@@ -16,7 +17,9 @@ fn excerpt(error: &RunError, style: Style) -> Option<String> {
 pub(crate) fn render_classic(error: &RunError, style: Style) -> String {
     let mut out = format!("{}\n", error.message);
     let leads = std::iter::once("current instr.:").chain(std::iter::repeat("called from Sub"));
-    for (Activation { sub, instruction, file, line, count, .. }, lead) in error.backtrace.activations.iter().zip(leads) {
+    for (Activation { sub, instruction, file, line, count, .. }, lead) in
+        error.backtrace.activations.iter().zip(leads)
+    {
         _ = writeln!(out, "{lead} '{sub}' pc {instruction} ({file}:{line})");
         if *count > 1 {
             _ = writeln!(out, "... call repeated {} times", count - 1);
@@ -26,13 +29,22 @@ pub(crate) fn render_classic(error: &RunError, style: Style) -> String {
         _ = writeln!(out, "... and {} more", error.backtrace.omitted);
     }
     let drawing = excerpt(&RunError { message: String::new(), ..error.clone() }, style);
-    out + drawing.as_ref().and_then(|drawing| drawing.split_once('\n')).map_or("", |(_, lines)| lines)
+    out + drawing
+        .as_ref()
+        .and_then(|drawing| drawing.split_once('\n'))
+        .map_or("", |(_, lines)| lines)
 }
 
 /// The line that threw, and then the calls that led there.
 pub(crate) fn render(error: &RunError, style: Style) -> String {
     let activations = &error.backtrace.activations;
-    let bare = || pct_source::render(&Sources::default(), &Diagnostic::error().with_message(&error.message), style);
+    let bare = || {
+        pct_source::render(
+            &Sources::default(),
+            &Diagnostic::error().with_message(&error.message),
+            style,
+        )
+    };
     let mut out = excerpt(error, style).unwrap_or_else(bare);
     if !activations.is_empty() {
         out += "Backtrace, innermost call first:\n";

@@ -82,7 +82,8 @@ pub fn run(packfile: Packfile, argv: Vec<String>, settings: &Settings) -> ExitCo
         Ok(options) => options,
         Err(message) => return fail(message),
     };
-    let render = if settings.classic_errors { backtrace::render_classic } else { backtrace::render };
+    let render =
+        if settings.classic_errors { backtrace::render_classic } else { backtrace::render };
     // The system frees a process's memory faster than the interpreter can.
     let ended = Interpreter::new(options)
         .and_then(|interpreter| std::mem::ManuallyDrop::new(interpreter).run(packfile, &argv));

@@ -18,7 +18,13 @@ fn present(element: Datum<'_>) -> Option<Datum<'_>> {
 /// The aggregate that holds the element, and its key there. They differ if the key is a path.
 #[inline]
 fn reach<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> Result<(Value<'v>, Datum<'v>)> {
-    if let Datum::Pmc(key) = key { key::follow(vm, aggregate, key) } else { Ok((aggregate, key)) }
+    match key {
+        // The interpreter reads all the parts of a key as one request.
+        Datum::Pmc(key) if Type::of_value(aggregate) != Some(Type::ParrotInterpreter) => {
+            key::follow(vm, aggregate, key)
+        }
+        _ => Ok((aggregate, key)),
+    }
 }
 
 #[inline]
