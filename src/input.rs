@@ -62,7 +62,8 @@ impl Compilers {
             Format::Assembly(dialect) => Some(dialect),
             Format::Past => None,
         };
-        let file = sources.add_bytes(&name, bytes).map_err(|error| vec![error])?;
+        let bytes = if dialect.is_some() { pct_pir::escape_raw_bytes(bytes) } else { bytes.into() };
+        let file = sources.add_bytes(&name, &bytes).map_err(|error| vec![error])?;
         let unit = match dialect {
             Some(dialect) => pct_pir::assemble(
                 sources,

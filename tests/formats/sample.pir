@@ -22,12 +22,16 @@ again:
     set_static total, $N0
     if $N0 < 5.0 goto again
     say $N0
+    .annotate 'mood', 'calm'
+    .lex 'word', $S0
+    $S1 = find_lex 'word'
+    say $S1
 .end
 
 .HLL 'other'
 .namespace ['Outer'; 'Inner']
 
-.sub describe :subid('the describer') :nsentry('tell')
+.sub describe :subid('the describer') :nsentry('tell') :tag('told')
     .param int first
     .param string second :optional
     .param int has_second :opt_flag

@@ -55,8 +55,29 @@ fn search_paths_find_includes_and_libraries() {
     ]);
     let run_with = |paths: &[&str]| run(parrot().args(paths).arg("main.pir").current_dir(&folder));
     assert_eq!(run_with(&["-I", "include", "-L", "lib"]).out, "loaded\nyou\n");
+    let listed = [("PARROT_INCLUDE", "nowhere:include"), ("PARROT_LIBRARY", "lib")];
+    assert_eq!(
+        run(parrot().arg("main.pir").envs(listed).current_dir(&folder)).out,
+        "loaded\nyou\n"
+    );
     assert_fails(run_with(&["-L", "lib"]), "who.pasm");
     assert_fails(run_with(&["-I", "include"]), "couldn't find file 'greet.pbc'");
+}
+
+#[test]
+fn the_level_of_optimization_is_attached_or_left_out() {
+    let text =
+        main_of("$I0 = 2\nagain:\nsay $I0\ndec $I0\nif $I0 goto again\n$I1 = 1 + 1\nsay $I1");
+    let listing = |level| run_pir(&text, &["-o", "-", level]).out;
+    assert!(listing("-O0").contains("add") && !listing("-O").contains("add"));
+    assert!(listing("-O1").contains("sub I0") && !listing("-O2").contains("sub I0"));
+    assert_eq!(listing("--optimize=2"), listing("-O2"));
+}
+
+#[test]
+fn a_trace_names_each_op_as_it_runs() {
+    let ran = run_pir(&main_of("say 1"), &["-R", "trace"]);
+    assert_eq!((&*ran.out, &*ran.err), ("1\n", "-:2: main: say_x\n-:3: main: returncc\n"));
 }
 
 const SUM: &str = ".sub sum\n.param int n\nif n goto more\n.return (0)\nmore:\n$I0 = n - 1\n$I0 = sum($I0)\n$I0 += n\n.return ($I0)\n.end\n";

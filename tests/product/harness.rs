@@ -26,7 +26,9 @@ pub fn pct() -> Command {
 fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env("PCT_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    for inherited in ["PARROT_JIT", "PARROT_GC_STRESS", "CLICOLOR_FORCE"] {
+    for inherited in
+        ["PARROT_JIT", "PARROT_GC_STRESS", "PARROT_INCLUDE", "PARROT_LIBRARY", "CLICOLOR_FORCE"]
+    {
         command.env_remove(inherited);
     }
     command

@@ -3,6 +3,7 @@
 mod bytecode;
 mod commands;
 mod harness;
+mod optimizer;
 mod programs;
 mod random_programs;
 mod reference;

@@ -50,6 +50,11 @@ fn check(program: &Path) {
         assert_eq!(run_in(mode), wanted, "{} with {mode:?}", program.display());
     }
 
+    if !is_source {
+        let optimized = run_with_input(parrot().arg("-O2").arg(name).current_dir(folder), &input);
+        assert_eq!(optimized, wanted, "{} with -O2", program.display());
+    }
+
     let scratch = tempfile::tempdir().unwrap();
     for target in ["pbc", "pasm", "pir"].into_iter().chain(is_source.then_some("past")) {
         let compiled = scratch.path().join("compiled").with_extension(target);

@@ -55,9 +55,13 @@ pub fn transcript(packfile: Packfile, options: Options) -> String {
 }
 
 pub fn assemble(text: &str) -> pct::bytecode::Unit {
+    assemble_with(text, &Default::default())
+}
+
+pub fn assemble_with(text: &str, options: &pct::pir::Options) -> pct::bytecode::Unit {
     let mut sources = pct::source::Sources::default();
     let file = sources.add("test.pir", text);
-    pct::pir::assemble(&mut sources, file, &Default::default()).unwrap_or_else(|errors| {
+    pct::pir::assemble(&mut sources, file, options).unwrap_or_else(|errors| {
         panic!("{}", pct::source::render(&sources, &errors[0], Default::default()))
     })
 }

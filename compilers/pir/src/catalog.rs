@@ -38,6 +38,7 @@ pub(crate) const IN_PLACE: &[&str] = &[
 /// The forms that selection builds from other rows, apart from the [`IN_PLACE`] ones.
 const DERIVED: &[(&str, &[&str])] = &[
     ("assign", &["I, I", "N, N", "S, S"]),
+    ("bounds", &["I"]),
     ("callmethod", &["P, X, P"]),
     ("clone", &["S, S"]),
     ("cmp_num", &["I, P, P"]),
@@ -70,24 +71,10 @@ const DERIVED: &[(&str, &[&str])] = &[
 ];
 
 /// Parrot's ops that the VM does not have yet. They are no misspellings.
-const MISSING: &str = "add_multi addattribute addhandler addmethod addparent addrole annotations \
-    backtrace bands bnots bors bounds bsr bxors callmethod capture_lex check_events class close \
-    cmp_pmc collectoff collecton compose compreg count_eh covers debug debug_break debug_init \
-    debug_load debug_print decodelocaltime decodetime delprop depth deref disable_preemption dlfunc \
-    dlvar enable_preemption encoding encodingname entrytype err errorsoff errorson escape exsec \
-    fdopen fetch finalize find_caller_lex find_cclass find_codepoint find_dynamic_lex find_encoding \
-    find_lex find_method find_multi find_not_cclass flatten_array_into flatten_hash_into foldcase \
-    freeze gc_debug get_addr get_class get_context get_hll_namespace get_id get_label get_namespace \
-    get_repr get_root_global get_root_namespace getattribute getfile getline getprop gmtime hav \
-    inspect interpinfo invoke is_cclass load_language loadlib localtime lstat needs_destroy \
-    new_call_context new_callback newclass newclosure newsub open pass peek peek_exception pin pop_eh \
-    pop_upto_eh popi popn popp pops profile prophash push_eh pushi pushn pushp pushs rand receive \
-    register removeattribute removeparent restore restoreall result_info ret rethrow rindex root_new \
-    rot rotate_up runinterp save saveall schedule schedule_local seek set_result_info \
-    set_root_global set_runcore setattribute setprop setref setstderr setstdin setstdout \
-    slurp_array_from spawnw splice srand stat store_dynamic_lex store_lex stringinfo subclass sweep \
-    sweepoff sweepon sysinfo tell terminate thaw throw trace trans_encoding trap unpin unregister \
-    vers vivify wait warningsoff warningson yield";
+const MISSING: &str = "addhandler backtrace check_events compose debug debug_break debug_init \
+    debug_load debug_print disable_preemption dlfunc dlvar enable_preemption find_codepoint freeze \
+    gc_debug get_addr get_label new_callback pass peek_exception profile receive result_info \
+    runinterp schedule schedule_local set_result_info set_runcore terminate thaw trace trap wait";
 
 #[derive(Default)]
 struct Entry {

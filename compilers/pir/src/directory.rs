@@ -33,7 +33,7 @@ impl<'a> Directory<'a> {
             }
             if header.multi.is_some() || header.flags.immediate {
                 directory.callable.insert(key, None);
-            } else if !has_invocant(header) {
+            } else {
                 directory.callable.entry(key).or_insert(Some(index));
             }
         }

@@ -39,6 +39,7 @@ pub use crate::optimize::{Level, optimize};
 use crate::problems::{Problems, unsupported};
 pub use crate::select::{SelectError, Term, fits};
 use crate::spelling::{bank_named, register_bank};
+pub use crate::syntax::escape_raw_bytes;
 pub use crate::trace::trace;
 
 /// An assembly language.

@@ -65,6 +65,7 @@ pub(crate) fn outline<'a>(
         constants: Vec::new(),
         entries: if is_pasm { classic::entry_labels(&statements) } else { HashSet::default() },
         first_users: HashMap::default(),
+        has_main: false,
     };
     for statement in statements {
         let origin = statement.origin;
@@ -92,6 +93,7 @@ struct Sorter<'a> {
     /// The plain labels that start subs, and which sub first names each other label.
     entries: HashSet<&'a str>,
     first_users: HashMap<&'a str, usize>,
+    has_main: bool,
 }
 
 impl<'a> Sorter<'a> {
@@ -227,8 +229,7 @@ impl<'a> Sorter<'a> {
             ("loadlib", [library]) => {
                 let library = library.text().ok_or_else(|| wrong("expected a library's name"))?;
                 if !LIBRARIES.contains(&library) {
-                    let message =
-                        format!("the loadlib directive could not find library `{library}'");
+                    let message = format!("`.loadlib` could not find library `{library}`");
                     let expected = format!("expected one of {}", LIBRARIES.join(", "));
                     return Err(error(span, message, expected));
                 }
@@ -292,7 +293,8 @@ impl<'a> Sorter<'a> {
             _ => Err(wrong("expected one name in parentheses")),
         };
         match (name.as_str(), &flag.arguments[..]) {
-            ("main", []) => header.flags.main = true,
+            // Of several, the first is the entry point.
+            ("main", []) => header.flags.main |= !std::mem::replace(&mut self.has_main, true),
             ("init", []) => header.flags.init = true,
             ("load", []) => header.flags.load = true,
             ("immediate", []) => header.flags.immediate = true,

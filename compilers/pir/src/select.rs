@@ -210,6 +210,13 @@ impl SubBuilder {
             ("new", [x]) if bank(0) == Some(Bank::S) => {
                 self.then("set", &[x, &Operand::Str("".into())])
             }
+            // All code is verified, so there is no checking to turn on or off.
+            ("bounds", [_]) if bank(0) == Some(Bank::I) => Some(()),
+            ("eq" | "ne" | "lt" | "le" | "gt" | "ge", [x, y, z])
+                if bank(2).is_some() && bank(0) == Some(Bank::I) =>
+            {
+                self.then(&format!("is{name}"), &[x, y, z])
+            }
             ("assign", [x, y]) => self.then("set", &[x, y]),
             ("clone", [x, y]) if bank(0) == bank(1) => self.then("set", &[x, y]),
             ("set_addr", [x, label]) => self.then("set_label", &[x, label]),

@@ -67,10 +67,14 @@ impl<'a> Lowering<'_, 'a> {
     }
 
     pub(super) fn method(&mut self, method: &Value<'a>) -> Lowered<Operand> {
-        let hint = method
-            .text()
-            .map(|name| format!("to call the method of that name, write .'{name}'(…)"));
-        let operand = self.value(method).map_err(|unknown| unknown.with_notes_iter(hint))?;
+        if let Atom::Name(text) = method.atom
+            && self.lookup(Word { text, span: method.span }).is_none()
+        {
+            let expected = format!("expected a variable, or the name in quotes: .'{text}'(…)");
+            let message = format!("Bareword method name '{text}' not allowed");
+            return Err(error(method.span, message, expected));
+        }
+        let operand = self.value(method)?;
         if operand.bank().is_some_and(Bank::holds_references) {
             return Ok(operand);
         }

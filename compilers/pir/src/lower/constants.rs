@@ -19,7 +19,8 @@ pub(super) struct PmcConstant {
 
 impl PmcConstant {
     fn new(kind: &str, written: Operand, at: &Value<'_>) -> Lowered<Self> {
-        let wrong = |expected| error(at.span, format!("this does not spell a {kind}"), expected);
+        let wrong =
+            |expected| error(at.span, format!("this {kind} initialization is not valid"), expected);
         let mut elements = Vec::new();
         let value = match (kind, &written) {
             (_, Operand::Register(_)) => return Err(wrong("expected a constant")),
@@ -99,13 +100,14 @@ impl<'a> Lowering<'_, 'a> {
     fn native_constant(&mut self, bank: Bank, value: &Value<'a>) -> Lowered<Operand> {
         match (bank, self.value(value)?) {
             (Bank::N, Operand::Int(value)) => Ok(Operand::Num(value as f64)),
+            (Bank::S, Operand::Int(value)) => Ok(Operand::Str(value.to_string().as_str().into())),
             (Bank::I, Operand::Num(value)) => Ok(Operand::Int(value as i64)),
             (_, operand) if operand.bank() == Some(bank) && operand.register().is_none() => {
                 Ok(operand)
             }
             _ => {
                 let expected = format!("expected a constant of type {}", bank.type_name());
-                Err(error(value.span, "this value does not fit the type", expected))
+                Err(error(value.span, "wrong .const value for its type", expected))
             }
         }
     }

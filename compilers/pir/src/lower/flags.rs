@@ -189,8 +189,10 @@ impl<'a> Lowering<'_, 'a> {
             require(&operand, Bank::P, span, "a slurpy variable")?;
         } else if marked.bits & CALL_SIG != 0 {
             require(&operand, Bank::P, span, "a `:call_sig` variable")?;
-        } else if marked.bits & OPT_FLAG != 0 {
-            require(&operand, Bank::I, span, "an `:opt_flag` variable")?;
+        } else if marked.bits & OPT_FLAG != 0 && register.bank != Bank::I {
+            let found = register.bank.type_name();
+            let message = format!("an :opt_flag parameter must be of type 'int', not '{found}'");
+            return Err(error(span, message, "expected the type int"));
         }
         let mut name = || marked.name.map_or_else(|| own_name(marked), |name| self.literal(name));
         // A slurpy parameter is optional whether it says so or not.

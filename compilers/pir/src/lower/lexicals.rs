@@ -29,7 +29,7 @@ impl<'a> Lowering<'_, 'a> {
         let register = self.register(&variable.value)?;
         let Lexicals { declared, numbers, names } = &mut self.lexicals;
         if let Some(earlier) = names.insert(name.clone(), span) {
-            let message = format!("multiple declarations of lexical '{name}'");
+            let message = format!("Multiple declarations of lexical '{name}'");
             return Err(error(span, message, "expected a new name")
                 .with_label(note_at(earlier, "first declared here")));
         }

@@ -158,7 +158,11 @@ impl<'a> Lowering<'_, 'a> {
 
     /// `a = name …`: a copy or a keyed read if the name is a variable, otherwise an op.
     fn assign(&mut self, name: Word<'a>, operands: &[Expression<'a>]) -> Lowered {
-        let is_op = || catalog::is_op(name.text) || catalog::is_missing(name.text);
+        let is_op = || {
+            catalog::is_op(name.text)
+                || catalog::is_missing(name.text)
+                || matches!(name.text, "getline" | "getfile")
+        };
         let is_copy = self.lookup(name).is_some() || !is_op();
         let (op, source) = match operands {
             [_] if is_copy => ("set", Expression::from(name)),
@@ -186,6 +190,9 @@ impl<'a> Lowering<'_, 'a> {
         let terms = if let Some(Expression::Value(sub)) = classic::sub_operand(name, operands) {
             name = "set_p_p";
             vec![self.term(&operands[0])?, Operand::Sub(self.sub_named(sub)?).into()]
+        } else if let ("getline" | "getfile", [target]) = (name, operands) {
+            let place = self.place_in_source(std::mem::replace(&mut name, "set"));
+            vec![self.term(target)?, place.into()]
         } else if catalog::is_op(name) {
             self.terms(name, operands)?
         } else if self.lookup(op).is_some() {
@@ -204,6 +211,16 @@ impl<'a> Lowering<'_, 'a> {
         })?;
         self.note_capture();
         self.check_static(op.span)
+    }
+
+    /// What `getline` or `getfile` gives here.
+    fn place_in_source(&self, op: &str) -> Operand {
+        let position = self.builder.position();
+        let file = self.shared.outline.files.get(position.file as usize);
+        match op {
+            "getline" => Operand::Int(position.line.into()),
+            _ => Operand::Str(file.map_or("", |file| &file.name).into()),
+        }
     }
 
     fn terms(&mut self, op: &str, operands: &[Expression<'a>]) -> Lowered<Vec<Term>> {

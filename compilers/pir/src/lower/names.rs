@@ -21,7 +21,7 @@ fn undefined<'n>(
     known: impl Iterator<Item = &'n str>,
 ) -> Diagnostic {
     let hint = catalog::nearest(name.text, known).map(|near| format!("did you mean `{near}`?"));
-    error(name.span, format!("there is no {what} named `{}`", shown(name.text)), expected)
+    error(name.span, format!("undefined {what} '{}'", shown(name.text)), expected)
         .with_notes_iter(hint)
 }
 

@@ -105,7 +105,7 @@ impl<'a> Lowering<'_, 'a> {
             self.sequence.call = is_open.then_some(self.builder.code.len() - 1);
         }
         let Some(start) = self.sequence.start.filter(|_| branches) else { return Ok(()) };
-        let only_ends = added.iter().all(|each| matches!(each.op, Op::End | Op::Exit | Op::Die));
+        let only_ends = added.iter().all(|each| matches!(each.op, Op::End | Op::Exit));
         self.sequence.clear();
         if only_ends {
             return Ok(());

@@ -184,7 +184,7 @@ impl<'a, 's> Expander<'a, 's> {
     fn name(&mut self, after: Span) -> Result<&'a str, Diagnostic> {
         self.take(|(token, _)| if let Token::Name(name) = token { Some(name) } else { None })
             .ok_or_else(|| {
-                error(after, "this macro is missing a name", "expected a name after this")
+                error(after, "Macro names must be identifiers", "expected a name after this")
             })
     }
 
@@ -250,8 +250,7 @@ impl<'a, 's> Expander<'a, 's> {
         let known =
             known.chain(["include", "macro", "macro_const"]).chain(self.macros.keys().copied());
         let hint = catalog::nearest(name, known).map(|near| format!("did you mean `.{near}`?"));
-        error(span, format!("there is no directive or macro named `.{name}`"), expected)
-            .with_notes_iter(hint)
+        error(span, format!("unknown macro or directive `.{name}`"), expected).with_notes_iter(hint)
     }
 
     fn include(&mut self, span: Span) -> Result<(), Diagnostic> {
@@ -299,7 +298,13 @@ impl<'a, 's> Expander<'a, 's> {
         let mut body = Vec::new();
         loop {
             match self.next() {
-                None => return Err(error(span, "this macro never ends", "expected `.endm` below")),
+                None => {
+                    return Err(error(
+                        span,
+                        "End of file reached inside this macro",
+                        "expected `.endm` below",
+                    ));
+                }
                 Some((Token::Dotted("endm"), _)) => break,
 
                 Some(token) => body.push(token),
@@ -332,7 +337,9 @@ impl<'a, 's> Expander<'a, 's> {
         let (mut done, mut current) = (Vec::new(), Vec::new());
         let (mut braces, mut parentheses, mut is_empty) = (0, 0, true);
         loop {
-            let unclosed = || error(span, "this macro's list never ends", "expected `)` after it");
+            let unclosed = || {
+                error(span, "End of file reached inside this macro's list", "expected `)` after it")
+            };
             let token = self.next().ok_or_else(unclosed)?;
             match (token.0, braces, parentheses) {
                 (Token::Newline, 0, _) => continue,
@@ -369,9 +376,10 @@ impl<'a, 's> Expander<'a, 's> {
         let origin = self.outermost_use().unwrap_or(span);
         let arguments = if self.skip(Token::Open) { self.arguments(span)? } else { Vec::new() };
         if arguments.len() != template.parameter_count {
-            let message = format!("the macro `.{name}` has the wrong number of arguments");
-            let expected =
-                format!("expected {}, found {}", template.parameter_count, arguments.len());
+            let (wanted, given) = (template.parameter_count, arguments.len());
+            let noun = if wanted == 1 { "argument" } else { "arguments" };
+            let message = format!("Macro '{name}' requires {wanted} {noun}, but {given} given");
+            let expected = "expected one for each of its parameters";
             return Err(error(span, message, expected));
         }
         self.charge(template.size(&arguments), span)?;

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 use pct_source::{Diagnostic, FileId, Sources, Span, error};
 
+use super::escape_raw_bytes;
+
 /// The text of `name`, if it is one of the files of constants that need not be on disk.
 fn built_in(name: &str) -> Option<String> {
     let mut text = None;
@@ -54,10 +56,15 @@ impl<'a> Includes<'a> {
         }
         let text = on_disk.is_none().then(|| built_in(name)).flatten();
         let file = match (on_disk, text) {
-            (Some(path), _) => sources.load(&path).map_err(|cause| match cause.labels[..] {
-                [] => error(span, cause.message, "expected a file of UTF-8 text"),
-                _ => cause,
-            })?,
+            (Some(path), _) => {
+                let shown = path.display().to_string();
+                let unreadable = |message| error(span, message, "expected a file of UTF-8 text");
+                let bytes = std::fs::read(path)
+                    .map_err(|cause| unreadable(format!("cannot read {shown}: {cause}")))?;
+                sources.add_bytes(&shown, &escape_raw_bytes(&bytes)).map_err(|cause| {
+                    if cause.labels.is_empty() { unreadable(cause.message) } else { cause }
+                })?
+            }
             (None, Some(text)) => sources.add(name, &text),
             (None, None) => {
                 let expected =

@@ -23,6 +23,7 @@ use logos::Logos;
 use pct_source::{Diagnostic, FileId, Sources, Span, error};
 
 use self::expand::Expander;
+pub use self::string::escape_raw_bytes;
 pub(crate) use self::string::quote;
 use self::token::{Spanned, Token};
 pub(crate) use self::token::{number, numbers};
@@ -71,15 +72,15 @@ fn explain<'a>(
                 true => "expected an instruction, a label or a directive".to_owned(),
                 false => describe(&expected, could_end),
             };
-            error(span, "this does not belong here", expected)
+            error(span, "syntax error, unexpected text", expected)
         }
         ParseError::UnrecognizedEof { location, expected } => {
             let end = Span { start: location.end, ..location };
-            error(end, "this statement ends too soon", describe(&expected, false))
+            error(end, "syntax error, unexpected end of line", describe(&expected, false))
         }
         ParseError::ExtraToken { token: (span, ..) }
         | ParseError::InvalidToken { location: span } => {
-            error(span, "this does not belong here", describe(&[], true))
+            error(span, "syntax error, unexpected text", describe(&[], true))
         }
         ParseError::User { error } => match error {},
     }

@@ -1,5 +1,6 @@
 //! String constants: reading their escapes, and writing them so that they read back the same.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::str::CharIndices;
 
@@ -47,12 +48,10 @@ pub(crate) fn read<'a>(
     let quote = token.find(['"', '\'']).unwrap_or_default();
     let encoding = token[..quote].strip_suffix(':').map(|name| {
         Encoding::named(name).ok_or_else(|| {
-            let message = match name {
-                "utf16" | "ucs2" | "ucs4" => format!("the encoding {name} is not supported yet"),
-                _ => format!("there is no encoding named `{name}`"),
-            };
             let span = Span { end: span.start + name.len() as u32, ..span };
-            error(span, message, "expected ascii, iso-8859-1, binary or utf8")
+            let expected =
+                format!("expected one of {}", Encoding::ALL.map(Encoding::name).join(", "));
+            error(span, format!("there is no encoding named `{name}`"), expected)
         })
     });
     let inside = Span { start: span.start + quote as u32 + 1, end: span.end - 1, ..span };
@@ -77,7 +76,10 @@ pub(crate) fn decode<'a>(
         let meant = if written == '\\' { escape(&mut chars) } else { Ok(written) };
         let at =
             Span::new(span.file, span.start as usize + start..span.start as usize + chars.offset());
-        let meant = meant.map_err(|expected| error(at, "this escape is not valid", expected))?;
+        let meant = meant.map_err(|expected| {
+            let (escape, near) = (&body[start..chars.offset()], excerpt(body, start));
+            error(at, format!("Illegal escape sequence {escape} in '{near}'"), expected)
+        })?;
         match encoding {
             Some(Encoding::Binary) if !written.is_ascii() => {
                 out.extend(body[start..chars.offset()].bytes().map(char::from));
@@ -87,11 +89,51 @@ pub(crate) fn decode<'a>(
                 let highest = u32::from(encoding.max_char());
                 return Err(error(at, message, format!("expected one up to \\x{highest:x}")));
             }
+            Some(encoding @ Encoding::ShiftJis) if !encoding.holds(meant) => {
+                let message = format!("{} has no character {meant:?}", encoding.name());
+                return Err(error(at, message, "expected ASCII or Japanese text"));
+            }
             _ => out.push(meant),
         }
     }
     let text = Text::from(&*arena.alloc_str(&out));
     Ok(Text { encoding: encoding.unwrap_or(text.encoding), ..text })
+}
+
+/// The part of a line of `text` that lies near `offset`.
+fn excerpt(text: &str, offset: usize) -> &str {
+    const REACH: usize = 30;
+    let before = &text[text.floor_char_boundary(offset.saturating_sub(REACH))..offset];
+    let start = offset - before.rsplit('\n').next().map_or(0, str::len);
+    text[start..text.floor_char_boundary(offset + REACH)].lines().next().unwrap_or_default()
+}
+
+/// A source file with an escape in place of each byte that is not UTF-8 but stands within an
+/// `iso-8859-1:` or `binary:` string, where a byte is a character.
+pub fn escape_raw_bytes(source: &[u8]) -> Cow<'_, [u8]> {
+    if str::from_utf8(source).is_ok() {
+        return source.into();
+    }
+    let mut out = Vec::with_capacity(source.len());
+    let (mut is_inside, mut is_escaped) = (false, false);
+    for chunk in source.utf8_chunks() {
+        for byte in chunk.valid().bytes() {
+            match byte {
+                b'"' if !is_inside => {
+                    is_inside = out.ends_with(b"iso-8859-1:") || out.ends_with(b"binary:")
+                }
+                b'"' | b'\n' if !is_escaped => is_inside = false,
+                _ => {}
+            }
+            is_escaped = byte == b'\\' && !is_escaped;
+            out.push(byte);
+        }
+        match is_inside && !is_escaped {
+            true => out.extend(chunk.invalid().escape_ascii()),
+            false => out.extend(chunk.invalid()),
+        }
+    }
+    out.into()
 }
 
 /// Reads what follows a backslash. The error says what was expected.

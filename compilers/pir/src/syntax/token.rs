@@ -44,7 +44,7 @@ pub(crate) enum Token<'a> {
     #[regex(r"0f[0-9a-fA-F]{16}")]
     Fraction,
     #[regex(r"(?&quoted)")]
-    #[regex(r#"((?&name):|iso-8859-1:)"([^"\\\n]|\\[^\n])*""#)]
+    #[regex(r#"((?&name):|iso-8859-1:|shift-jis:)"([^"\\\n]|\\[^\n])*""#)]
     Quoted,
     #[regex(r"<<(?&quoted)")]
     Heredoc,
@@ -197,7 +197,7 @@ impl<'a> Lexer<'a> {
             }
             // A method's name may have an encoding: `object.utf8:"name"()`.
             Ok(Token::Dotted(_))
-                if [":\"", "-8859-1:\""]
+                if [":\"", "-8859-1:\"", "-jis:\""]
                     .iter()
                     .any(|tail| self.tokens.remainder().starts_with(tail)) =>
             {

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod limits;
+mod optimizer;
 mod round_trip;
 mod text;
 
@@ -11,10 +12,13 @@ use pct_source::{Sources, Style, render};
 
 /// The unit, or the errors in their short form.
 fn assemble(text: &str, dialect: Dialect) -> Result<Unit, String> {
+    assemble_with(text, &Options { dialect, ..Options::default() })
+}
+
+fn assemble_with(text: &str, options: &Options) -> Result<Unit, String> {
     let mut sources = Sources::default();
     let file = sources.add("t", text);
-    let options = Options { dialect, ..Options::default() };
-    pct_pir::assemble(&mut sources, file, &options).map_err(|problems| {
+    pct_pir::assemble(&mut sources, file, options).map_err(|problems| {
         assert!(!problems.is_empty());
         for problem in &problems {
             assert!(render(&sources, problem, Style::Full).contains("expected"), "{problem:?}");

@@ -53,7 +53,7 @@ fn literal(rng: &mut Rng) -> Literal {
     let encoding = pick(rng, &Encoding::ALL);
     let text =
         name(rng) + &String::from_iter(several(rng, 3, |rng| rng.char(..=encoding.max_char())));
-    Literal { encoding, chars: text.replace(|each| each > encoding.max_char(), "?").into() }
+    Literal { encoding, chars: text.replace(|each| !encoding.holds(each), "?").into() }
 }
 
 const SUBS: u32 = 4;
@@ -119,29 +119,39 @@ fn instruction(rng: &mut Rng, op: Op) -> Instruction {
         }
     });
     let operands = operands.collect();
-    let position = Position { file: rng.u32(..2), line: rng.u32(1..4), column: rng.u32(..3) };
+    let position =
+        Position { file: rng.u32(..2), line: rng.u32(1..4), column: rng.u32(..3), annotations: 0 };
     Instruction {
         op,
         operands,
         arguments: several(rng, 3 * usize::from(op.passes_values()), argument),
-        results: several(rng, 3 * usize::from(op.receives_values()), parameter),
+        results: several(rng, 3 * usize::from(op.has_results()), parameter),
         position: pick(rng, &[position, position, Position::default()]),
     }
 }
 
 fn sub(rng: &mut Rng) -> Sub {
-    let header = SubHeader {
+    let mut header = SubHeader {
         name: name(rng),
         hll: maybe(rng, name),
         namespace: several(rng, 1, name),
         flags: SubFlags {
-            main: rng.bool(),
+            main: false,
             init: rng.bool(),
             load: rng.bool(),
             immediate: rng.bool(),
             postcomp: rng.bool(),
             anon: rng.bool(),
+            lex: rng.bool(),
+            coroutine: false,
         },
+        lexicals: Vec::from_iter(maybe(rng, |rng| Lexical {
+            name: name(rng),
+            bank: pick(rng, &Bank::ALL),
+            aliases: several(rng, 1, |_| "alias".to_owned()),
+        })),
+        tags: several(rng, 2, name),
+        instance_of: maybe(rng, name),
         nsentry: maybe(rng, name),
         method: maybe(rng, name),
         vtable: maybe(rng, name),
@@ -164,7 +174,9 @@ fn sub(rng: &mut Rng) -> Sub {
         };
         instruction(rng, op)
     });
-    Sub { header, body: Body { registers: [REGISTERS; 4], parameters, code: code.collect() } }
+    let code: Vec<_> = code.collect();
+    header.flags.coroutine = code.iter().any(|each| each.op == Op::Yield);
+    Sub { header, body: Body { registers: [REGISTERS; 4], parameters, code } }
 }
 
 pub fn unit(rng: &mut Rng) -> Unit {
@@ -177,6 +189,7 @@ pub fn unit(rng: &mut Rng) -> Unit {
             .zip(names)
             .map(|(bank, name)| Static { name, bank })
             .collect(),
+        annotations: Vec::new(),
         subs: (0..SUBS).map(|_| sub(rng)).collect(),
     }
 }

@@ -1,20 +1,21 @@
 //! What each piece of syntax assembles to, read back through the disassembler.
 
-use pct_bytecode::Bank;
-use pct_pir::{Dialect, SelectError, SubBuilder, disassemble, fits, forms};
+use pct_bytecode::{Bank, Operand};
+use pct_pir::{Dialect, Level, Options, SelectError, SubBuilder, disassemble, fits, forms};
 
-use crate::assemble;
+use crate::{assemble, assemble_with};
 
 /// Checks each `source => expected` in `cases`, where `|` parts lines. An expectation that starts
 /// with `!` is part of an error.
-fn check(cases: &str, dialect: Dialect) {
+pub fn check(cases: &str, dialect: Dialect, optimize: Level) {
+    let options = Options { dialect, optimize, ..Options::default() };
     let mut failures = String::new();
     for case in cases.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
         let (source, expected) = case.rsplit_once("  =>  ").unwrap();
         let source = source.replace(" | ", "\n");
         let source =
             if dialect == Dialect::Pir { format!(".sub f\n{source}\n.end") } else { source };
-        let found = assemble(&source, dialect).map(|unit| {
+        let found = assemble_with(&source, &options).map(|unit| {
             let text = disassemble(&unit, Dialect::Pasm);
             let lines = text.lines().skip(1).map(str::trim);
             let lines: Vec<_> =
@@ -32,12 +33,12 @@ fn check(cases: &str, dialect: Dialect) {
 
 #[test]
 fn pir() {
-    check(include_str!("pir.cases"), Dialect::Pir);
+    check(include_str!("pir.cases"), Dialect::Pir, Level::None);
 }
 
 #[test]
 fn pasm() {
-    check(include_str!("pasm.cases"), Dialect::Pasm);
+    check(include_str!("pasm.cases"), Dialect::Pasm, Level::None);
 }
 
 #[test]
@@ -57,6 +58,23 @@ fn positions_follow_the_directives() {
         ("a.pl", false, 5, 9),
     ];
     assert_eq!(Vec::from_iter(places), expected);
+}
+
+#[test]
+fn each_instruction_has_the_annotations_in_effect() {
+    let text = ".sub f\nsay 1\n.annotate 'a', 1\n.annotate 'b', 'x'\nsay 2\n.annotate 'a', 2\n.end";
+    let unit = assemble(text, Dialect::Pir).unwrap();
+    let numbers = unit.subs[0].body.code.iter().map(|each| each.position.annotations);
+    assert_eq!(Vec::from_iter(numbers), [0, 1, 2]);
+    let set = |a| vec![("a".into(), Operand::Int(a)), ("b".into(), Operand::Str("x".into()))];
+    assert_eq!(unit.annotations, [set(1), set(2)]);
+}
+
+#[test]
+fn raw_bytes_are_text_only_in_strings_of_bytes() {
+    let source = b"iso-8859-1:\"\xe4\\\"\xf6\" \xe4 \"\xe4\" binary:\"\xff\"";
+    let escaped = b"iso-8859-1:\"\\xe4\\\"\\xf6\" \xe4 \"\xe4\" binary:\"\\xff\"";
+    assert_eq!(*pct_pir::escape_raw_bytes(source), *escaped);
 }
 
 #[test]
