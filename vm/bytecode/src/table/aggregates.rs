@@ -43,6 +43,10 @@ macro_rules! aggregates_rows {
             SlurpArrayFrom: "slurp_array_from" (P, I) -> P, Reads aggregate::slurp_array_from;
             /// Makes an iterator over an array's elements or a hash's keys.
             Iter: "iter" (P) -> P, Reads aggregate::iter;
+            /// Gives a binary string from which `thaw` makes a copy of the PMC and all that it holds.
+            Freeze: "freeze" (P) -> S, Reads aggregate::freeze;
+            /// Makes PMCs from a string that `freeze` gave.
+            Thaw: "thaw" (S) -> P, Changes aggregate::thaw;
         }
     };
 }

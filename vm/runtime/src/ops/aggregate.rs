@@ -9,6 +9,8 @@ use crate::pmc::aggregate::key;
 use crate::pmc::{self, Type, array, hash, send};
 use crate::vm::Vm;
 
+pub(crate) use crate::pmc::aggregate::image::{freeze, thaw};
+
 /// A null element is no element, so that it reads as zero or empty rather than failing to convert.
 #[inline]
 fn present(element: Datum<'_>) -> Option<Datum<'_>> {

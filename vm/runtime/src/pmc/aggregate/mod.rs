@@ -5,6 +5,7 @@ pub(crate) mod capture;
 pub(crate) mod cloning;
 mod equality;
 pub(crate) mod hash;
+pub(crate) mod image;
 pub(crate) mod iterator;
 pub(crate) mod key;
 mod repr;
@@ -42,6 +43,10 @@ macro_rules! types {
             HashIteratorKey: hash::HashIteratorKey,
             Key: aggregate::key::Key,
             MissingElement: aggregate::key::MissingElement,
+            ImageIOFreeze: aggregate::image::ImageIo,
+            ImageIOThaw: aggregate::image::ImageIo,
+            ImageIOSize: aggregate::image::ImageIo,
+            ImageIOStrings: aggregate::image::ImageIo,
         }
     };
 }

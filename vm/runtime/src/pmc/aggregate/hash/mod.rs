@@ -89,7 +89,7 @@ impl<'v> Hash<'v> {
     }
 
     /// An empty table of any type that [`Self::of`] accepts.
-    pub(super) fn with(vm: &'v Vm, class: Type, layout: Layout) -> Result<Self> {
+    pub(crate) fn with(vm: &'v Vm, class: Type, layout: Layout) -> Result<Self> {
         let [entries, index] = [part(vm, Shape::Values)?, part(vm, Shape::Ints)?];
         let zero = Value::small(0);
         let layout = Value::small(layout.bits().into());

@@ -69,6 +69,11 @@ impl Layout {
         KEYS[usize::from(self.keys)]
     }
 
+    /// Whether keys are told apart by what is in them.
+    pub(crate) fn hashes_pmcs(self) -> bool {
+        self.key_kind() == Keys::Pmcs
+    }
+
     /// Whether the values are PMCs.
     #[inline]
     pub(crate) fn holds_pmcs(self) -> bool {
@@ -92,7 +97,7 @@ impl Layout {
 
     /// `value` as it is stored.
     #[inline]
-    pub(super) fn store<'v>(self, vm: &'v Vm, value: Datum<'v>) -> Result<Value<'v>> {
+    pub(crate) fn store<'v>(self, vm: &'v Vm, value: Datum<'v>) -> Result<Value<'v>> {
         if self.holds_pmcs() {
             return value.to_pmc(vm);
         }
