@@ -8,6 +8,7 @@ use super::{array, cloning};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::ops::aggregate as ops;
+use crate::pmc::object::delegate;
 use crate::pmc::vtable::{Reply, exactly};
 use crate::pmc::{self, Method, Type, Vtable};
 use crate::strings;
@@ -33,7 +34,7 @@ fn field_named(name: Text<'_>) -> Option<usize> {
 }
 
 fn as_capture(value: Value<'_>) -> Option<Object<'_>> {
-    pmc::resolve(value).filter(|this| Type::of(*this) == Type::Capture)
+    pmc::resolve(delegate(value)).filter(|this| Type::of(*this) == Type::Capture)
 }
 
 fn get_part<'v, const FIELD: usize>(

@@ -15,6 +15,7 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::ops;
 use crate::pmc::Type;
+use crate::pmc::object::delegate;
 use crate::vm::Vm;
 
 #[inline]
@@ -80,7 +81,7 @@ pub(crate) fn push_unconverted<'v>(vm: &'v Vm, array: Value<'v>, value: Datum<'v
 
 /// The vector of `array`, which `user` needs to be an array.
 pub(crate) fn items<'v>(array: Value<'v>, user: &str) -> Result<Vector<'v>> {
-    crate::pmc::resolve(array)
+    crate::pmc::resolve(delegate(array))
         .and_then(Object::vector)
         .ok_or_else(|| error!("{user} needs an array"))
 }

@@ -285,7 +285,7 @@ impl Vtable for Array {
             }
             return replace(vm, items, wanted, removed, vec![from.into(); removed]).map(Some);
         }
-        let source = pmc::resolve(from).and_then(Object::vector);
+        let source = super::items(from, "splice").ok();
         if self.shape == Shape::Texts && source.is_none_or(|source| source.shape() != self.shape) {
             return Err(error!("ResizableStringArray: illegal type for splice!"));
         }

@@ -7,6 +7,7 @@ use super::{Hash, iterator};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::aggregate::{cloning, equality, repr};
+use crate::pmc::object::delegate;
 use crate::pmc::vtable::{Comparison, Reply, exactly};
 use crate::pmc::{self, Method, Type, Vtable};
 use crate::strings;
@@ -110,7 +111,7 @@ impl Vtable for HashVtable {
 }
 
 pub(super) fn hash_in(value: Value<'_>) -> Result<Hash<'_>> {
-    pmc::resolve(value).and_then(Hash::of).ok_or_else(|| error!("a hash is needed"))
+    pmc::resolve(delegate(value)).and_then(Hash::of).ok_or_else(|| error!("a hash is needed"))
 }
 
 /// Adds the entries of `source` to `target`, converting them to its types.

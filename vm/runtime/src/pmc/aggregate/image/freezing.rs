@@ -9,23 +9,27 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::aggregate::{array, key};
 use crate::pmc::hash::Hash;
+use crate::pmc::object::namespace::Namespace;
+use crate::pmc::object::{Class, Instance};
 use crate::pmc::string::buffer::Buffer;
-use crate::pmc::{self, Type};
+use crate::pmc::{self, Type, sub};
 use crate::strings;
 use crate::vm::Vm;
 
 pub(super) struct Freezer<'v> {
-    vm: &'v Vm,
+    pub(super) vm: &'v Vm,
     image: Image,
     /// The PMCs that have a number, described or not.
     met: Vec<Object<'v>>,
     /// The atoms for the strings and PMCs that have been met, by address.
     atoms: HashMap<u64, Atom>,
+    /// The attributes of each class, by its number.
+    pub(super) slots: HashMap<u32, Vec<(Class<'v>, Text<'v>)>>,
 }
 
 pub(super) fn image_of<'v>(vm: &'v Vm, root: Value<'v>) -> Result<Image> {
-    let mut freezer =
-        Freezer { vm, image: Image::default(), met: Vec::new(), atoms: HashMap::default() };
+    let (atoms, slots) = Default::default();
+    let mut freezer = Freezer { vm, image: Image::default(), met: Vec::new(), atoms, slots };
     freezer.image.root = freezer.atom(root);
     while let Some(&object) = freezer.met.get(freezer.image.nodes.len()) {
         let this = pmc::resolve(object.into()).unwrap_or(object);
@@ -40,7 +44,7 @@ pub(super) fn image_of<'v>(vm: &'v Vm, root: Value<'v>) -> Result<Image> {
 }
 
 impl<'v> Freezer<'v> {
-    fn name(&mut self, name: &str) -> u32 {
+    pub(super) fn name(&mut self, name: &str) -> u32 {
         let names = &mut self.image.names;
         names.iter().position(|other| other == name).unwrap_or_else(|| {
             names.push(name.to_owned());
@@ -106,6 +110,14 @@ impl<'v> Freezer<'v> {
             }
             Type::Key => self.items(key::parts(this)),
             Type::Capture => self.items((0..this.field_count()).map(|at| this.field(at).into())),
+            _ if let Some(instance) = Instance::of(this.into()) => self.instance(instance)?,
+            _ if let Some(class) = Class::of(this.into()) => self.class(class)?,
+            _ if let Some(namespace) = Namespace::of(this.into()) => {
+                Body::Namespace(self.path(namespace))
+            }
+            _ if let Some(routine) = sub::routine_of(this.into()) => {
+                self.sub(this.into(), routine)?
+            }
             _ => return Err(pmc::lacks(this.into(), "freeze")),
         })
     }

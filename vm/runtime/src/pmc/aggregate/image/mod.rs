@@ -6,6 +6,7 @@
 
 mod freezing;
 mod io;
+mod named;
 mod thawing;
 
 use pct_bytecode::Encoding;
@@ -67,6 +68,15 @@ enum Body {
     Items(Vec<Atom>),
     /// A hash's types of key and value, and its entries.
     Table(u8, Vec<[Atom; 2]>),
+    /// A sub's number in the program that froze it, and its name.
+    Sub(u32, Box<named::SubName>),
+    /// The names that lead to a namespace from the root.
+    Namespace(Vec<Atom>),
+    /// The PMCProxy of a built-in type, as a place in [`Image::names`].
+    Proxy(u32),
+    Class(Box<named::Description>),
+    /// An object's class, and the declaring class, the name and the value of each attribute.
+    Instance(Atom, Vec<[Atom; 3]>),
 }
 
 #[cold]

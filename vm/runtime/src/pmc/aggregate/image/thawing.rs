@@ -4,27 +4,32 @@
 //! order. They are built through the same functions that programs use, so no image, however it was
 //! made, can give one that breaks the VM's assumptions.
 
+use foldhash::HashMap;
 use pct_bytecode::Encoding;
 use pct_heap::{Object, Shape, Text, Unpacked, Value};
 
 use super::{Atom, Body, Image, Node, damaged};
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::Type;
 use crate::pmc::aggregate::{array, key};
 use crate::pmc::hash::{Hash, Layout};
-use crate::pmc::{self, Type};
 use crate::strings;
 use crate::vm::Vm;
 
 pub(super) struct Thawer<'v, 'i> {
-    vm: &'v Vm,
+    pub(super) vm: &'v Vm,
     image: &'i Image,
     strings: Vec<Text<'v>>,
-    pmcs: Vec<Object<'v>>,
+    /// The PMC for each node, or null while it has not been made.
+    pmcs: Vec<Value<'v>>,
+    /// The fields of an object with null attributes, by the number of its class.
+    pub(super) blanks: HashMap<u32, Vec<Value<'v>>>,
 }
 
 pub(super) fn value_of<'v>(vm: &'v Vm, image: &Image) -> Result<Value<'v>> {
-    let mut thawer = Thawer { vm, image, strings: Vec::new(), pmcs: Vec::new() };
+    let (strings, pmcs, blanks) = Default::default();
+    let mut thawer = Thawer { vm, image, strings, pmcs, blanks };
     for (encoding, chars) in &image.strings {
         let encoding = Encoding::named(thawer.name(*encoding)?)
             .filter(|encoding| chars.chars().all(|each| encoding.holds(each)));
@@ -32,11 +37,18 @@ pub(super) fn value_of<'v>(vm: &'v Vm, image: &Image) -> Result<Value<'v>> {
     }
     // No node can be referred to yet, so a scalar's content is sure to be immutable.
     thawer.pmcs = image.nodes.iter().map(|node| thawer.make(node)).collect::<Result<_>>()?;
+    thawer.make_classes()?;
+    for (place, node) in image.nodes.iter().enumerate() {
+        if let Body::Instance(class, _) = node.body {
+            thawer.pmcs[place] = thawer.instance(class)?.into();
+        }
+    }
 
     // Hashing a PMC may look into it, so tables keyed by PMCs come last, innermost first.
     let waits = |this| Hash::of(this).is_some_and(|hash| hash.layout().hashes_pmcs());
     for last in [false, true] {
-        for (node, &this) in image.nodes.iter().zip(&thawer.pmcs).rev() {
+        for (node, this) in image.nodes.iter().zip(&thawer.pmcs).rev() {
+            let this = this.object().ok_or_else(damaged)?;
             if waits(this) == last {
                 thawer.fill(node, this)?;
             }
@@ -56,7 +68,7 @@ impl<'v> Thawer<'v, '_> {
             Atom::Int(int) => Value::int(&self.vm.heap, int)?,
             Atom::Num(num) => Value::num(&self.vm.heap, num)?,
             Atom::Str(place) => (*self.strings.get(place as usize).ok_or_else(damaged)?).into(),
-            Atom::Node(place) => (*self.pmcs.get(place as usize).ok_or_else(damaged)?).into(),
+            Atom::Node(place) => *self.pmcs.get(place as usize).ok_or_else(damaged)?,
         })
     }
 
@@ -64,11 +76,41 @@ impl<'v> Thawer<'v, '_> {
         class.vtable().instantiate(self.vm, class)?.ok_or_else(damaged)
     }
 
-    /// The PMC for a node, with all of it that refers to no other.
-    fn make(&self, node: &Node) -> Result<Object<'v>> {
-        let (vm, name) = (self.vm, self.name(node.class)?);
-        let class = Type::with_name(name.as_bytes())
-            .ok_or_else(|| error!("thaw: there is no type called '{name}'"))?;
+    fn builtin(&self, place: u32) -> Result<Type> {
+        let name = self.name(place)?;
+        Type::with_name(name.as_bytes())
+            .ok_or_else(|| error!("thaw: there is no type called '{name}'"))
+    }
+
+    /// The PMC for a node, with all of it that refers to no other. Classes and objects come later.
+    fn make(&self, node: &Node) -> Result<Value<'v>> {
+        match &node.body {
+            Body::Class(_) | Body::Instance(..) => Ok(Value::NULL),
+            Body::Sub(number, name) => self.sub(*number, name),
+            Body::Namespace(path) => Ok(self.namespace(path)?.0),
+            Body::Proxy(name) => self.proxy(self.builtin(*name)?),
+            _ => self.make_data(node).map(Value::from),
+        }
+    }
+
+    /// Classes are numbered as they are met, so in reverse most parents and roles come first.
+    fn make_classes(&mut self) -> Result<()> {
+        let mut new = Vec::new();
+        for (place, node) in self.image.nodes.iter().enumerate().rev() {
+            let Body::Class(description) = &node.body else { continue };
+            let kind @ (Type::Class | Type::Role) = self.builtin(node.class)? else {
+                return Err(damaged());
+            };
+            let (class, is_new) = self.class(kind, description)?;
+            self.pmcs[place] = class.into();
+            new.extend(is_new.then_some((class, description)));
+        }
+        new.iter().try_for_each(|&(class, description)| self.define(class, description))?;
+        new.iter().try_for_each(|&(class, description)| self.compose(class, description))
+    }
+
+    fn make_data(&self, node: &Node) -> Result<Object<'v>> {
+        let (vm, class) = (self.vm, self.builtin(node.class)?);
         let cell = |content| Ok(vm.heap.record(class as u16, &[content])?);
         match (class, &node.body) {
             (Type::Integer | Type::Undef | Type::BigInt, &Body::Cell(content @ Atom::Int(_)))
@@ -105,7 +147,8 @@ impl<'v> Thawer<'v, '_> {
 
     fn fill(&self, node: &Node, this: Object<'v>) -> Result<()> {
         let vm = self.vm;
-        if let Atom::Node(_) = node.properties {
+        // A class or a sub that the program already had keeps its own properties.
+        if matches!(node.properties, Atom::Node(_)) && vm.heap.attachment(this).is_null() {
             vm.heap.attach(this, self.value(node.properties)?);
         }
         match (&node.body, this.vector()) {
@@ -138,7 +181,7 @@ impl<'v> Thawer<'v, '_> {
             }
             (Body::Items(_) | Body::Bits(..), _) => return Err(damaged()),
             (Body::Table(_, entries), _) => {
-                let hash = pmc::resolve(this.into()).and_then(Hash::of).ok_or_else(damaged)?;
+                let hash = Hash::of(this).ok_or_else(damaged)?;
                 let layout = hash.layout();
                 let entries = vm.each(entries.iter(), |&[key, value]| {
                     let key = hash.hashed(vm, layout.key(self.value(key)?))?;
@@ -148,6 +191,7 @@ impl<'v> Thawer<'v, '_> {
                     .into_iter()
                     .try_for_each(|(key, value)| hash.put_unasked(vm, key, value))?;
             }
+            (Body::Instance(_, attributes), _) => self.fill_instance(this.into(), attributes)?,
             _ => {}
         }
         Ok(())
