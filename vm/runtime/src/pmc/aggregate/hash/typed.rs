@@ -152,7 +152,7 @@ impl<'v> Hash<'v> {
             }
         };
         if key.is_null() {
-            return Err(error!(UnexpectedNull: "Hash: a key cannot be null"));
+            return Err(error!(UnexpectedNull: "hash: can't use null as key"));
         }
         Ok(Hashed { key, hash })
     }
