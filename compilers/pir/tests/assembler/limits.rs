@@ -76,7 +76,8 @@ fn includes_are_searched_in_order_and_cycles_refused() {
         std::fs::create_dir_all(place).unwrap();
         std::fs::write(place.join(name), text).unwrap();
     }
-    let options = Options { dialect: Dialect::Pasm, include_paths: vec![far] };
+    let options =
+        Options { dialect: Dialect::Pasm, include_paths: vec![far], ..Options::default() };
     let run = |name: &str| {
         let mut sources = Sources::default();
         let file = sources.load(&near.join(name)).unwrap();

@@ -45,10 +45,10 @@ use std::cell::{Cell, OnceCell};
 
 use pct_heap::{Handle, Text, Value};
 
+use self::cache::Topic;
 pub(crate) use self::class::Class;
 pub(crate) use self::instance::{Instance, delegate};
 pub(crate) use self::language::{hll_map, hll_namespace, mapped_box};
-use self::cache::Topic;
 use self::overrides::Slot;
 pub(crate) use self::parts::spells;
 use crate::error::Result;
@@ -114,7 +114,8 @@ fn supplied_method<'v>(
     value: Value<'v>,
     name: Text<'v>,
 ) -> Result<Option<Value<'v>>> {
-    let lookup = |method| cache::lookup(vm, Topic::SuppliedMethod, class.into(), name, || Ok(method));
+    let lookup =
+        |method| cache::lookup(vm, Topic::SuppliedMethod, class.into(), name, || Ok(method));
     // If the op runs again, it must ask the same questions.
     let known = vm.once(|| Ok(lookup(None)?.unwrap_or_default()))?;
     if !known.is_null() {
