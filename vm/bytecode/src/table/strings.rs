@@ -12,9 +12,9 @@ macro_rules! strings_rows {
             /// Repeats a string.
             Repeat: "repeat" (S, I) -> S, Reads string::repeat;
             /// Repeats a PMC's string.
-            RepeatPmc: "repeat" (P, X) -> P, Changes string::repeat_pmc;
+            RepeatPmc: "repeat" (P, X) -> P, Changes arithmetic::fresh::<string::Repeat>;
             /// Repeats a PMC's string in place.
-            RepeatInPlace: "repeat" (P, X) -> Updates, Changes string::repeat_in_place;
+            RepeatInPlace: "repeat" (P, X) -> Updates, Changes arithmetic::in_place::<string::Repeat>;
             /// Gives the empty string.
             NewString: "new" () -> S, Reads string::empty;
             /// Counts characters.
@@ -78,7 +78,7 @@ macro_rules! strings_rows {
             /// Joins an array's elements with a separator.
             Join: "join" (S, P) -> S, Changes string::join;
             /// Splits the second string at each occurrence of the first.
-            Split: "split" (S, S) -> P, Reads string::split;
+            Split: "split" (S, S) -> P, Changes string::split;
             /// Formats an array's elements.
             Sprintf: "sprintf" (S, P) -> S, Changes string::sprintf;
             /// Formats an array's elements into a PMC.

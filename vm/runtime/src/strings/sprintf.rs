@@ -51,9 +51,12 @@ pub(crate) fn sprintf<'v>(vm: &'v Vm, format: Text<'v>, arguments: Value<'v>) ->
             letters.len()
         ));
     }
-    let values = vm.each(letters.into_iter().zip(0..), |(letter, place)| {
-        argument(vm, arguments, place, letter)
+    let elements = vm.each(letters.iter().zip(0..), |(&letter, place)| {
+        let bank = bank(letter).unwrap_or(Bank::P);
+        let element = ops::aggregate::get(vm, arguments, Datum::Int(place), bank)?;
+        Ok((element.unwrap_or(Value::NULL.into()), bank))
     })?;
+    let values = vm.each(elements.into_iter(), |(element, bank)| converted(vm, element, bank))?;
     let mut writer = Writer {
         vm,
         values: values.into_iter(),
@@ -143,10 +146,7 @@ impl Piece<'_> {
     }
 }
 
-fn argument<'v>(vm: &'v Vm, arguments: Value<'v>, place: i64, letter: char) -> Result<Datum<'v>> {
-    let bank = bank(letter).unwrap_or(Bank::P);
-    let element = ops::aggregate::get(vm, arguments, place.into(), bank)?;
-    let element = element.unwrap_or(Value::NULL.into());
+fn converted<'v>(vm: &'v Vm, element: Datum<'v>, bank: Bank) -> Result<Datum<'v>> {
     Ok(match (bank, element.plain()) {
         (Bank::I, _) => element.to_int(vm)?.into(),
         (Bank::N, _) => element.to_num(vm)?.into(),

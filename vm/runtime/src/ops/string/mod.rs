@@ -10,9 +10,10 @@ use pct_heap::{Text, Value};
 
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::object::{instance, language};
 use crate::pmc::string::texts_of;
 use crate::pmc::vtable::Operator;
-use crate::pmc::{self, array};
+use crate::pmc::{Type, array};
 use crate::strings;
 use crate::vm::Vm;
 
@@ -57,30 +58,11 @@ pub(crate) fn repeat<'v>(vm: &'v Vm, text: Text<'v>, count: i64) -> Result<Text<
     Ok(text.repeat(&vm.heap, times(count)?)?)
 }
 
-pub(crate) fn repeat_pmc<'v>(vm: &'v Vm, value: Value<'v>, count: Datum<'v>) -> Result<Value<'v>> {
-    if let Datum::Pmc(_) = Datum::Pmc(value).plain() {
-        let result = pmc::send(value, "repeat", |vtable, this| {
-            vtable.operate(vm, this, Operator::Repeat, Some(count))
-        });
-        return result?.to_pmc(vm);
-    }
-    let result = Datum::Str(repeat(vm, Datum::Pmc(value).to_text(vm)?, count.to_int(vm)?)?);
-    if pmc::resolve(value).is_some() { result.to_pmc(vm) } else { result.to_immutable(vm) }
-}
+/// Repetition as an operator on PMCs.
+pub(crate) struct Repeat;
 
-pub(crate) fn repeat_in_place<'v>(
-    vm: &'v Vm,
-    value: Value<'v>,
-    count: Datum<'v>,
-) -> Result<Value<'v>> {
-    if let Datum::Pmc(_) = Datum::Pmc(value).plain() {
-        pmc::send(value, "i_repeat", |vtable, this| {
-            vtable.operate_in_place(vm, this, Operator::Repeat, Some(count))
-        })?;
-        return Ok(value);
-    }
-    let result = repeat(vm, Datum::Pmc(value).to_text(vm)?, count.to_int(vm)?)?;
-    super::pmc::set_value(vm, value, result.into())
+impl super::arithmetic::Fixed for Repeat {
+    const OPERATOR: Operator = Operator::Repeat;
 }
 
 #[inline]
@@ -187,8 +169,6 @@ pub(crate) fn char_at(text: Text<'_>, position: i64) -> Result<i64> {
     }
 }
 
-pub(crate) use crate::strings::character;
-
 #[inline]
 pub(crate) fn from_char(vm: &Vm, number: i64) -> Result<Text<'_>> {
     match u8::try_from(number) {
@@ -197,7 +177,7 @@ pub(crate) fn from_char(vm: &Vm, number: i64) -> Result<Text<'_>> {
             if byte.is_ascii() { Encoding::Ascii } else { Encoding::Latin1 },
             &[byte],
         ),
-        Err(_) => strings::new(vm, character(number)?.encode_utf8(&mut [0; 4])),
+        Err(_) => strings::new(vm, strings::character(number)?.encode_utf8(&mut [0; 4])),
     }
 }
 
@@ -227,7 +207,10 @@ pub(crate) fn split<'v>(vm: &'v Vm, separator: Text<'v>, text: Text<'v>) -> Resu
     if separator.is_null() || text.is_null() {
         return Ok(Value::NULL);
     }
-    array::of_strings(vm, parts(vm, separator, text))
+    let strings = array::of_strings(vm, parts(vm, separator, text))?;
+    let Some(class) = language::mapped(vm, Type::ResizableStringArray)? else { return Ok(strings) };
+    let mapped = class.instantiate(vm, None)?;
+    super::pmc::set_value(vm, instance::delegate(mapped), strings.into()).map(|_| mapped)
 }
 
 pub(crate) use crate::strings::sprintf::sprintf;

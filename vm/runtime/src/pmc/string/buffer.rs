@@ -160,9 +160,7 @@ impl Vtable for BufferVtable {
     }
 
     fn get_iter<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Value<'v>> {
-        let bytes =
-            Buffer(this).bytes(0, usize::MAX).into_iter().map(|byte| Datum::Int(byte.into()));
-        crate::ops::aggregate::iter(vm, pmc::array::of_pmcs(vm, bytes)?).map(Some)
+        pmc::aggregate::iterator::over_array(vm, this.into()).map(Some)
     }
 }
 

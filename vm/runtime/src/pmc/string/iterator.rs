@@ -45,7 +45,7 @@ impl Vtable for Characters {
     }
 
     fn parent(&self, _: Type) -> Option<Type> {
-        Type::with_name(b"Iterator")
+        Some(Type::Iterator)
     }
 
     fn roles(&self, _: Type) -> &'static [&'static str] {

@@ -84,13 +84,11 @@ fn translate<'v>(vm: &'v Vm, _: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Dat
     let [text, table] = exactly(arguments)?;
     let (text, table) = (text.to_text(vm)?, table.to_pmc(vm)?);
     let size = ops::aggregate::elements(vm, table)?;
-    let translated = vm.each(text.chars().iter(), |each| {
-        let place = i64::from(u32::from(each));
-        let entry = if place < size {
-            ops::aggregate::get(vm, table, place.into(), Bank::I)?
-        } else {
-            None
-        };
+    let entries = vm.each(text.chars().iter(), |each| match i64::from(u32::from(each)) {
+        place if place < size => ops::aggregate::get(vm, table, place.into(), Bank::I),
+        _ => Ok(None),
+    })?;
+    let translated = vm.each(text.chars().iter().zip(entries), |(each, entry)| {
         match entry.map_or(Ok(0), |entry| entry.to_int(vm))? {
             0 => Ok(each),
             number => strings::character(number),

@@ -9,7 +9,8 @@ use pct_heap::{Object, Text, Value};
 use super::{as_characters, character, iterator, methods, text_in};
 use crate::datum::Datum;
 use crate::ops::string;
-use crate::pmc::vtable::{Operator, Reply};
+use crate::pmc::number::{order, tower};
+use crate::pmc::vtable::{Comparison, Operator, Reply};
 use crate::pmc::{Method, Type, Vtable};
 use crate::strings::number;
 use crate::vm::Vm;
@@ -29,6 +30,10 @@ impl Vtable for StringCell {
 
     fn methods(&self) -> &'static [(&'static str, Method)] {
         methods::METHODS
+    }
+
+    fn parent(&self, _: Type) -> Option<Type> {
+        Some(Type::scalar)
     }
 
     fn can_change(&self) -> bool {
@@ -71,13 +76,7 @@ impl Vtable for StringCell {
         operator: Operator,
         other: Option<Datum<'v>>,
     ) -> Reply<Datum<'v>> {
-        let text = text_in(this, TEXT);
-        let result = match (operator, other) {
-            (Operator::Concatenate, Some(other)) => string::concat(vm, text, other.to_text(vm)?)?,
-            (Operator::Repeat, Some(count)) => string::repeat(vm, text, count.to_int(vm)?)?,
-            _ => return Ok(None),
-        };
-        Ok(Some(result.into()))
+        tower::operate(vm, this.into(), operator, other).map(Some)
     }
 
     fn operate_in_place<'v>(
@@ -87,8 +86,30 @@ impl Vtable for StringCell {
         operator: Operator,
         other: Option<Datum<'v>>,
     ) -> Reply<()> {
-        self.operate(vm, this, operator, other)?
-            .map_or(Ok(None), |result| self.set_value(vm, this, result))
+        tower::operate_in_place(vm, this, operator, other).map(Some)
+    }
+
+    fn compare<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        other: Datum<'v>,
+        how: Comparison,
+    ) -> Reply<i64> {
+        Ok(Some(
+            order::partial(vm, Datum::Pmc(this.into()), other, how)?
+                .map_or(0, |order| order as i64),
+        ))
+    }
+
+    fn is_equal<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        other: Datum<'v>,
+        how: Comparison,
+    ) -> Reply<bool> {
+        order::equal(vm, this.into(), other, how).map(Some)
     }
 
     fn elements<'v>(&self, _: &'v Vm, this: Object<'v>) -> Reply<i64> {
