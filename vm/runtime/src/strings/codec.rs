@@ -24,17 +24,7 @@ pub(crate) fn decode<'v>(vm: &'v Vm, encoding: Encoding, bytes: &[u8]) -> Result
         }
         Encoding::Ebcdic => return narrow(vm, encoding, &reorder(bytes, &ebcdic::CHARS)),
         Encoding::Utf8 => str::from_utf8(bytes).map_err(|fault| bad_utf8(bytes, fault))?.into(),
-        Encoding::Utf16 => {
-            let units = units(bytes)
-                .ok_or_else(|| error!(MalformedUtf16: "Unaligned end in UTF-16 string"))?;
-            let text: Result<_, _> = char::decode_utf16(units.map(u16::from_le_bytes)).collect();
-            text.map_err(|_| match bytes {
-                [.., 0xd8..0xdc] if measure(encoding, bytes, usize::MAX).0 < bytes.len() => {
-                    error!(MalformedUtf16: "Unaligned end in UTF-16 string")
-                }
-                _ => error!(MalformedUtf16: "Malformed UTF-16 string"),
-            })?
-        }
+        Encoding::Utf16 => from_utf16(bytes)?.into(),
         Encoding::Ucs2 => one_unit_each(bytes, encoding, |unit| u16::from_le_bytes(unit).into())?,
         Encoding::Ucs4 => one_unit_each(bytes, encoding, u32::from_le_bytes)?,
         Encoding::ShiftJis => SHIFT_JIS
@@ -54,6 +44,17 @@ fn reorder(bytes: &[u8], table: &[u8; 256]) -> Vec<u8> {
 fn units<const N: usize>(bytes: &[u8]) -> Option<impl Iterator<Item = [u8; N]>> {
     let (units, rest) = bytes.as_chunks();
     rest.is_empty().then(|| units.iter().copied())
+}
+
+fn from_utf16(bytes: &[u8]) -> Result<String> {
+    let unaligned = || error!(MalformedUtf16: "Unaligned end in UTF-16 string");
+    let mut chars = char::decode_utf16(units(bytes).ok_or_else(unaligned)?.map(u16::from_le_bytes));
+    chars.by_ref().collect::<Result<_, _>>().map_err(|fault| {
+        match fault.unpaired_surrogate() < 0xdc00 && chars.next().is_none() {
+            true => unaligned(),
+            false => error!(MalformedUtf16: "Malformed UTF-16 string"),
+        }
+    })
 }
 
 fn one_unit_each<const N: usize>(

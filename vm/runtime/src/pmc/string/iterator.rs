@@ -7,7 +7,7 @@ use pct_heap::{Object, Value};
 
 use super::{character, count_in, set_count, text_in};
 use crate::datum::Datum;
-use crate::error::Result;
+use crate::error::{Result, Throw};
 use crate::pmc::vtable::Reply;
 use crate::pmc::{Type, Vtable};
 use crate::vm::Vm;
@@ -34,7 +34,30 @@ fn peek<'v>(vm: &'v Vm, this: Object<'v>, offset: i64, want: Bank) -> Result<Dat
     let place = count_in(this, CURSOR)
         .checked_add_signed(offset as isize)
         .filter(|&place| place < text.len());
-    character(vm, text, place.ok_or_else(|| error!(OutOfBounds: "StopIteration"))? as i64, want)
+    character(vm, text, place.ok_or_else(finished)? as i64, want)
+}
+
+/// How many characters are ahead, in the direction that it was started in.
+#[inline]
+fn remaining(this: Object<'_>) -> usize {
+    let cursor = count_in(this, CURSOR);
+    if count_in(this, BACKWARD) == 1 { cursor } else { text_in(this, TEXT).len() - cursor }
+}
+
+/// Moves over one character. An iterator that has finished does not turn back.
+#[inline]
+fn step<'v>(vm: &'v Vm, this: Object<'v>, forward: bool, want: Bank) -> Reply<Datum<'v>> {
+    if remaining(this) == 0 {
+        return Err(finished());
+    }
+    let (next, cursor) =
+        (peek(vm, this, if forward { 0 } else { -1 }, want)?, count_in(this, CURSOR));
+    set_count(vm, this, CURSOR, if forward { cursor + 1 } else { cursor - 1 }).map(|()| Some(next))
+}
+
+#[cold]
+fn finished() -> Throw {
+    error!(OutOfBounds: "StopIteration")
 }
 
 pub(crate) struct Characters;
@@ -72,10 +95,7 @@ impl Vtable for Characters {
     }
 
     fn elements<'v>(&self, _: &'v Vm, this: Object<'v>) -> Reply<i64> {
-        let cursor = count_in(this, CURSOR);
-        let ahead =
-            if count_in(this, BACKWARD) == 1 { cursor } else { text_in(this, TEXT).len() - cursor };
-        Ok(Some(ahead as i64))
+        Ok(Some(remaining(this) as i64))
     }
 
     fn get_keyed<'v>(
@@ -89,13 +109,11 @@ impl Vtable for Characters {
     }
 
     fn shift<'v>(&self, vm: &'v Vm, this: Object<'v>, want: Bank) -> Reply<Datum<'v>> {
-        let next = peek(vm, this, 0, want)?;
-        set_count(vm, this, CURSOR, count_in(this, CURSOR) + 1).map(|()| Some(next))
+        step(vm, this, true, want)
     }
 
     fn pop<'v>(&self, vm: &'v Vm, this: Object<'v>, want: Bank) -> Reply<Datum<'v>> {
-        let next = peek(vm, this, -1, want)?;
-        set_count(vm, this, CURSOR, count_in(this, CURSOR) - 1).map(|()| Some(next))
+        step(vm, this, false, want)
     }
 
     fn get_iter<'v>(&self, _: &'v Vm, this: Object<'v>) -> Reply<Value<'v>> {
