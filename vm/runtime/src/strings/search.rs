@@ -15,6 +15,9 @@ pub(crate) fn find(haystack: Text<'_>, needle: Text<'_>, from: usize) -> Option<
         (Chars::Narrow(bytes), Chars::Narrow(wanted)) => {
             memchr::memmem::find(bytes.get(from..)?, wanted)
         }
+        (Chars::Wide(chars), wanted) if wanted.len() == 1 => {
+            chars.get(from..)?.iter().position(|&each| Some(each) == wanted.get(0))
+        }
         (chars, wanted) => find_wide(chars, wanted, from),
     };
     Some(from + found?)

@@ -42,13 +42,22 @@ impl<'v> Buffer<'v> {
 
     /// At most `most` bytes from `start`.
     pub(crate) fn bytes(self, start: usize, most: usize) -> Vec<u8> {
-        (start..self.len()).take(most).map(|place| self.get(place)).collect()
+        let (start, end) = (start.min(self.len()), start.saturating_add(most).min(self.len()));
+        let mut bytes: Vec<u8> =
+            (start / 8..end.div_ceil(8)).flat_map(|word| self.word_at(8 * word)).collect();
+        bytes.drain(..start % 8);
+        bytes.truncate(end - start);
+        bytes
     }
 
     /// Makes `bytes` the whole contents.
     pub(crate) fn fill(self, vm: &'v Vm, bytes: &[u8]) -> Result<()> {
         self.resize(vm, bytes.len())?;
-        bytes.iter().enumerate().for_each(|(place, &byte)| self.set(vm, place, byte));
+        for (index, chunk) in bytes.chunks(8).enumerate() {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.words().set(&vm.heap, index, i64::from_le_bytes(word));
+        }
         Ok(())
     }
 

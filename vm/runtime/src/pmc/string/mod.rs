@@ -61,10 +61,14 @@ fn as_characters<'v>(vm: &'v Vm, value: Datum<'v>) -> Result<Text<'v>> {
 
 /// The elements of any aggregate as strings. Missing ones are null.
 pub(crate) fn texts_of<'v>(vm: &'v Vm, array: Value<'v>) -> Result<Vec<Text<'v>>> {
-    if let Some(texts) = array.object().and_then(Object::vector_of::<Text<'v>>) {
-        return Ok((0..texts.len()).filter_map(|place| texts.get(place)).collect());
+    let text = |element: Option<Datum<'v>>| match element {
+        Some(Datum::Pmc(value)) if value.is_null() => Ok(Text::NULL),
+        _ => element.map_or(Ok(Text::NULL), |each| each.to_text(vm)),
+    };
+    if let Some(items) = super::resolve(array).and_then(Object::vector) {
+        return vm.each(0..items.len(), |place| text(super::array::get(items, place)));
     }
     let places = 0..aggregate::elements(vm, array)?;
     let elements = vm.each(places, |place| aggregate::get(vm, array, place.into(), Bank::S))?;
-    vm.each(elements.into_iter(), |element| element.map_or(Ok(Text::NULL), |each| each.to_text(vm)))
+    vm.each(elements.into_iter(), text)
 }
