@@ -256,7 +256,7 @@ impl Body {
 /// When a sub runs without being called, and whether it has a name in its namespace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SubFlags {
-    /// `:main`. The last such sub is the entry point; without one, the first sub is.
+    /// `:main`. The first such sub is the entry point; without one, the first sub is.
     pub main: bool,
     /// `:init`: runs before the entry point.
     pub init: bool,

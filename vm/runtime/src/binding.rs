@@ -121,11 +121,12 @@ impl<'v> Values<'v> {
                     take_named(&mut self.named, name)?.or_else(|| positional.next())
                 }
                 Binding::CallSig => {
-                    let rest = Values {
-                        positional: positional.by_ref().collect(),
+                    positional.by_ref().for_each(drop);
+                    let all = Values {
+                        positional: self.positional.clone(),
                         named: std::mem::take(&mut self.named),
                     };
-                    Some(context::signature(vm, &rest)?.into())
+                    Some(context::signature(vm, &all)?.into())
                 }
                 Binding::SlurpyNamed => Some(slurp_named(vm, &mut self.named)?.into()),
             };

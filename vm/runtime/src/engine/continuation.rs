@@ -123,6 +123,8 @@ impl Vm {
             {
                 self.deliver(*frame, values)?;
                 *frame = frame.next();
+            } else {
+                self.engine.arrived.set(Some(self.heap.hold(values.pack(self)?)));
             }
         }
         Ok(())

@@ -56,6 +56,8 @@ pub(crate) struct Engine {
     shared: Cell<*mut u64>,
     /// The frame of the op that is running.
     frame: Cell<Frame>,
+    /// The packed values that a continuation brought, until a `get_results` takes them.
+    arrived: Cell<Option<pct_heap::Handle>>,
     /// Whether machine code is running.
     is_native: Cell<bool>,
     /// The routine that answers an op's questions, once one has asked.
@@ -96,6 +98,7 @@ impl Vm {
             native_floor: 0,
             shared: Cell::new(std::ptr::null_mut()),
             frame: Cell::new(Frame::NONE),
+            arrived: Cell::new(None),
             is_native: Cell::new(false),
             interruption: None,
             left: Cell::new(Frame::NONE),

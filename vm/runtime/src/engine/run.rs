@@ -238,7 +238,10 @@ impl Vm {
                     self.suspend_coroutine(frame)?;
                     return Ok(Next::Return(Returned::at(*frame)));
                 }
-                Op::GetResults => self.deliver(*frame, Values::default())?,
+                Op::GetResults => {
+                    let packed = self.engine.arrived.take().map(|packed| packed.get(&self.heap));
+                    self.deliver(*frame, Values::unpack(packed.unwrap_or_default()))?;
+                }
                 Op::SetLabel => {
                     let target = self
                         .instruction(*frame)

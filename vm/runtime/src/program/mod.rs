@@ -206,7 +206,7 @@ impl Vm {
         let start_up: Vec<Handle> =
             start_up.into_iter().map(|index| hold_sub(self, index)).collect();
         let entry = subs(|flags| flags.main)
-            .next_back()
+            .next()
             .or(subs(|_| true).next())
             .map(|index| hold_sub(self, index));
         for index in subs(|flags| flags.immediate) {
@@ -230,6 +230,11 @@ impl Vm {
     /// Finds the library `name` on the search path, loads it unless that has been done, and gives
     /// its unit.
     pub(crate) fn load_library(&mut self, name: &str, purpose: Purpose) -> Result<usize> {
+        if name.is_empty() {
+            return Err(error!(LibraryError: "\"load_bytecode\" was given no file name"));
+        } else if Path::new(name).is_dir() && self.program.find_library(Path::new(name)).is_none() {
+            return Err(error!(LibraryError: "cannot load bytecode: '{name}' is a directory"));
+        }
         let built_in =
             BUILT_IN.iter().find(|(stem, _)| Path::new(name).with_extension("") == Path::new(stem));
         let (path, identity) = match built_in {
@@ -237,7 +242,9 @@ impl Vm {
             None => {
                 let path = self.program.find_library(Path::new(name));
                 let path = path.ok_or_else(|| error!(LibraryError: "\"load_bytecode\" couldn't find file '{name}'; name its folder with -L"))?;
-                let identity = path.canonicalize().unwrap_or_else(|_| path.clone());
+                // A library is the same one whether it is asked for as source or as bytecode.
+                let identity =
+                    path.canonicalize().unwrap_or_else(|_| path.clone()).with_extension("");
                 (path, identity)
             }
         };

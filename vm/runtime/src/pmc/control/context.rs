@@ -12,6 +12,7 @@ use crate::binding::Values;
 use crate::datum::Datum;
 use crate::engine::Call;
 use crate::error::Result;
+use crate::pmc::hash::Hash;
 use crate::pmc::vtable::Reply;
 use crate::pmc::{self, Method, Type, Vtable, array};
 use crate::strings;
@@ -26,8 +27,10 @@ pub(super) const HANDLERS: usize = 2;
 const VALUES: usize = 3;
 /// In the context of a call whose routine needs none: how many callers the call has.
 const DEPTH: usize = 4;
+/// A hash of the attributes that a program has set on a signature, or null.
+const NOTES: usize = 5;
 /// Its lexicals follow.
-pub(super) const LEXICALS: usize = 5;
+pub(super) const LEXICALS: usize = 6;
 
 pub(super) fn record(value: Value<'_>) -> Option<Object<'_>> {
     pmc::resolve(value).filter(|this| Type::of(*this) == Type::CallContext)
@@ -141,6 +144,10 @@ fn look_up<'v>(vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Result<Option<Da
     })
 }
 
+fn notes(this: Object<'_>) -> Option<Hash<'_>> {
+    this.field(NOTES).object().and_then(Hash::of)
+}
+
 pub(crate) struct CallContext;
 
 impl Vtable for CallContext {
@@ -190,9 +197,9 @@ impl Vtable for CallContext {
         vm: &'v Vm,
         this: Object<'v>,
         key: Datum<'v>,
-        _: Bank,
+        want: Bank,
     ) -> Reply<Datum<'v>> {
-        Ok(Some(look_up(vm, this, key)?.unwrap_or(Value::NULL.into())))
+        Ok(Some(look_up(vm, this, key)?.unwrap_or(Datum::zero(want))))
     }
 
     fn exists_keyed<'v>(&self, vm: &'v Vm, this: Object<'v>, key: Datum<'v>) -> Reply<bool> {
@@ -242,6 +249,26 @@ impl Vtable for CallContext {
         })
     }
 
+    /// A signature's string is always made from its values, so one that is given is not kept.
+    fn set_value<'v>(&self, _: &'v Vm, _: Object<'v>, value: Datum<'v>) -> Reply<()> {
+        Ok(matches!(value, Datum::Str(_)).then_some(()))
+    }
+
+    fn set_attribute<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        name: Text<'v>,
+        value: Value<'v>,
+    ) -> Reply<()> {
+        if !matches!(&*strings::as_str(name), "arg_flags" | "return_flags") {
+            return Err(error!(AttribNotFound: "No such attribute '{name}'"));
+        }
+        let notes = notes(this).map_or_else(|| Hash::new(vm), Ok)?;
+        this.set_field(&vm.heap, NOTES, notes.into());
+        notes.insert(vm, name, value).map(Some)
+    }
+
     fn get_attribute<'v>(&self, vm: &'v Vm, this: Object<'v>, name: Text<'v>) -> Reply<Value<'v>> {
         let routine = sub::routine_of(this.field(SUB)).map(|routine| vm.program.routine(routine));
         Ok(Some(match &*strings::as_str(name) {
@@ -256,7 +283,7 @@ impl Vtable for CallContext {
             "current_namespace" => {
                 routine.map_or(Value::NULL, |routine| routine.namespace.get(&vm.heap))
             }
-            "current_HLL" => routine.map_or(Ok(Value::NULL), |routine| {
+            "current_HLL" | "current_hll" => routine.map_or(Ok(Value::NULL), |routine| {
                 Datum::Pmc(routine.language.get(&vm.heap))
                     .to_text(vm)
                     .and_then(|name| Datum::Str(name).to_pmc(vm))
@@ -276,7 +303,10 @@ impl Vtable for CallContext {
                     array::of_strings(vm, names.into_iter().map(|(name, _)| Ok(name)))?
                 }
             }
-            "handlers" | "current_object" | "arg_flags" | "return_flags" => Value::NULL,
+            "arg_flags" | "return_flags" => {
+                notes(this).and_then(|notes| notes.get(name)).unwrap_or_default()
+            }
+            "handlers" | "current_object" => Value::NULL,
             _ => return Err(error!(AttribNotFound: "No such attribute '{name}'")),
         }))
     }

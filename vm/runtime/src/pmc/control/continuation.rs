@@ -56,6 +56,13 @@ pub(super) fn of_level(vm: &Vm, level: usize) -> Result<Value<'_>> {
     new(vm, resumptions.by_ref().take_while(|each| !each.is_null()).nth(level).unwrap_or_default())
 }
 
+/// The sub that made a Continuation with `new`, or null.
+fn maker(value: Value<'_>) -> Value<'_> {
+    record(value)
+        .filter(|this| Type::of(*this) == Type::Continuation)
+        .map_or(Value::NULL, |this| this.field(1))
+}
+
 fn place(value: Value<'_>) -> Value<'_> {
     record(value).map_or(Value::NULL, |this| this.field(RESUMPTION))
 }
@@ -64,7 +71,10 @@ pub(crate) struct Continuation;
 
 impl Vtable for Continuation {
     fn instantiate<'v>(&self, vm: &'v Vm, class: Type) -> Reply<Object<'v>> {
-        Ok(Some(vm.heap.record(class as u16, &[Value::NULL])?))
+        Ok(Some(vm.heap.record(
+            class as u16,
+            &[Value::NULL, vm.program.sub(&vm.heap, vm.engine.current_routine())],
+        )?))
     }
 
     fn roles(&self, _: Type) -> &'static [&'static str] {
@@ -79,7 +89,7 @@ impl Vtable for Continuation {
                     Ok(Some(
                         vm.captured_calls(place(this))
                             .next()
-                            .map_or(Value::NULL, |call| context::sub_of_call(vm, call))
+                            .map_or_else(|| maker(this), |call| context::sub_of_call(vm, call))
                             .into(),
                     ))
                 }),

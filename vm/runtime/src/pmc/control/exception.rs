@@ -184,10 +184,12 @@ impl Vtable for Exception {
         new(vm, 0, ERROR, Text::NULL).map(Some)
     }
 
-    /// A number is the type. A hash gives any attributes.
+    /// A number is the type, and a string the message. A hash gives any attributes.
     fn init<'v>(&self, vm: &'v Vm, this: Object<'v>, argument: Datum<'v>) -> Reply<()> {
-        let Datum::Pmc(given) = argument.plain() else {
-            return write(vm, this, (TYPE, Bank::I), argument);
+        let given = match argument.plain() {
+            Datum::Pmc(given) => given,
+            Datum::Str(_) => return write(vm, this, (MESSAGE, Bank::S), argument),
+            _ => return write(vm, this, (TYPE, Bank::I), argument),
         };
         for (field, &(name, bank)) in ATTRIBUTES.iter().enumerate().filter(|_| !given.is_null()) {
             let value =

@@ -237,11 +237,12 @@ impl Vtable for ExceptionHandler {
     fn init<'v>(&self, vm: &'v Vm, this: Object<'v>, argument: Datum<'v>) -> Reply<()> {
         let types: Vec<Datum<'v>> = match argument.plain() {
             Datum::Pmc(list) => {
-                let (parts, mut types) = (crate::ops::aggregate::iter(vm, list)?, Vec::new());
-                while Datum::Pmc(parts).to_bool(vm)? {
-                    types.extend(crate::ops::aggregate::shift(vm, parts, pct_bytecode::Bank::I)?);
+                match pmc::resolve(list).filter(|key| Type::of(*key) == Type::Key) {
+                    Some(key) => pmc::aggregate::key::parts(key).collect(),
+                    None => {
+                        pmc::array::elements(list, "an ExceptionHandler's list of types")?.collect()
+                    }
                 }
-                types
             }
             only => vec![only],
         };

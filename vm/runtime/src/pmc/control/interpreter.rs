@@ -15,6 +15,11 @@ use crate::vm::Vm;
 pub(crate) struct ParrotInterpreter;
 
 impl Vtable for ParrotInterpreter {
+    /// A process's interpreters cannot see each other, so each of these is a view of the one.
+    fn instantiate<'v>(&self, vm: &'v Vm, _: Type) -> Reply<Object<'v>> {
+        Ok(crate::ops::control::interpreter(vm)?.object())
+    }
+
     /// A number names a global of the VM's, and a string something about the current call.
     fn get_keyed<'v>(
         &self,

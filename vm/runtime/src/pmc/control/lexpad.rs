@@ -196,8 +196,8 @@ impl Vtable for LexPad {
 pub(crate) struct LexInfo;
 
 impl Vtable for LexInfo {
-    fn instantiate<'v>(&self, _: &'v Vm, _: Type) -> Reply<Object<'v>> {
-        Err(error!("Cannot create a LexInfo PMC without an initializer"))
+    fn instantiate<'v>(&self, vm: &'v Vm, class: Type) -> Reply<Object<'v>> {
+        Ok(Some(vm.heap.record(class as u16, &[Value::NULL])?))
     }
 
     fn elements<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<i64> {

@@ -101,10 +101,11 @@ fn invocant(value: Value<'_>) -> Result<(Object<'_>, u32)> {
 }
 
 /// How many parameters of each kind the routine has, under the names that `inspect` gives them.
-fn parameter_counts(vm: &Vm, routine: u32) -> Result<[(&'static str, i64); 6]> {
-    let body = vm.program.body(routine)?;
+fn parameter_counts(vm: &Vm, routine: Option<u32>) -> Result<[(&'static str, i64); 6]> {
+    let body = routine.map(|routine| vm.program.body(routine)).transpose()?;
     let count = |wanted: fn(&Binding) -> bool| {
-        body.parameters.iter().filter(|each| wanted(&each.binding)).count() as i64
+        body.iter().flat_map(|body| &body.parameters).filter(|each| wanted(&each.binding)).count()
+            as i64
     };
     Ok([
         ("pos_required", count(|binding| *binding == Binding::Required)),
@@ -185,7 +186,7 @@ impl Vtable for SubVtable {
         this: Object<'v>,
         what: Option<Text<'v>>,
     ) -> Reply<Value<'v>> {
-        let counts = parameter_counts(vm, invocant(this.into())?.1)?;
+        let counts = parameter_counts(vm, this.field(ROUTINE).as_small())?;
         let Some(what) = what else {
             let all = Hash::new(vm)?;
             counts.into_iter().try_for_each(|(name, count)| {
@@ -238,7 +239,7 @@ const METHODS: &[(&str, Method)] = &[
     (
         "arity",
         Method::Leaf(|vm, this, _| {
-            parameter_counts(vm, invocant(this)?.1)
+            parameter_counts(vm, routine_of(this))
                 .map(|counts| Some((counts[0].1 + counts[2].1).into()))
         }),
     ),

@@ -40,10 +40,10 @@ pub(super) fn view_of(vm: &Vm, routine: u32) -> Result<Value<'_>> {
 }
 
 /// Has the run loop compile or read `bytes`, as a file called `path`, and load the result.
-fn load(vm: &Vm, path: PathBuf, bytes: Vec<u8>, purpose: Purpose) -> Result<Value<'_>> {
+fn load(vm: &Vm, path: PathBuf, bytes: Vec<u8>) -> Result<Value<'_>> {
     vm.request(move |vm| {
         let (packfile, unit) = (vm.program.compile(&path, &bytes)?, vm.program.unit_count());
-        vm.load(packfile, purpose)?;
+        vm.load(packfile, Purpose::Inspection)?;
         Ok(vm.heap.hold(view_of_unit(vm, unit)?))
     })
 }
@@ -52,7 +52,7 @@ fn read<'v>(vm: &'v Vm, path: Datum<'v>) -> Result<Value<'v>> {
     let name = path.to_text(vm)?;
     let bytes = std::fs::read(name.to_string())
         .map_err(|cause| error!(PioError: "cannot read {name}: {cause}"))?;
-    let loaded = load(vm, name.to_string().into(), bytes, Purpose::Inspection)?;
+    let loaded = load(vm, name.to_string().into(), bytes)?;
     loaded.object().inspect(|view| view.set_field(&vm.heap, PATH, name.into()));
     Ok(loaded)
 }
@@ -96,12 +96,7 @@ pub(crate) fn load_language<'v>(vm: &'v Vm, name: Text<'v>) -> Result<()> {
     .map(drop)
 }
 
-fn compile<'v>(
-    vm: &'v Vm,
-    this: Value<'v>,
-    values: &Values<'v>,
-    purpose: Purpose,
-) -> Result<Values<'v>> {
+fn compile<'v>(vm: &'v Vm, this: Value<'v>, values: Values<'v>) -> Result<Values<'v>> {
     let source = values
         .positional
         .first()
@@ -109,7 +104,7 @@ fn compile<'v>(
     let is_pasm = Datum::Pmc(this).to_text(vm)?.to_string() == "PASM";
     let path = format!("EVAL_{}.{}", vm.program.unit_count(), if is_pasm { "pasm" } else { "pir" });
     let text = source.to_text(vm)?.to_string();
-    Ok(Values::from_iter([load(vm, path.into(), text.into_bytes(), purpose)?.into()]))
+    Ok(Values::from_iter([load(vm, path.into(), text.into_bytes())?.into()]))
 }
 
 /// The assembler for one dialect, whose name is its field.
@@ -118,10 +113,7 @@ pub(crate) struct Compiler;
 impl Vtable for Compiler {
     fn methods(&self) -> &'static [(&'static str, Method)] {
         &[
-            (
-                "compile",
-                Method::General(|vm, this, values| compile(vm, this, &values, Purpose::Inspection)),
-            ),
+            ("compile", Method::General(compile)),
             (
                 "compile_file",
                 Method::Leaf(|vm, _, arguments| {
@@ -142,9 +134,7 @@ impl Vtable for Compiler {
         arguments: &mut Values<'v>,
     ) -> Reply<Callee<'v>> {
         arguments.positional.insert(0, Value::from(this).into());
-        Ok(Some(Callee::Native(Method::General(|vm, this, values| {
-            compile(vm, this, &values, Purpose::Program)
-        }))))
+        Ok(Some(Callee::Native(Method::General(compile))))
     }
 }
 
@@ -251,7 +241,7 @@ fn main_sub<'v>(vm: &'v Vm, this: Value<'v>) -> Result<Value<'v>> {
     let subs = subs(vm, this)?;
     Ok(subs
         .iter()
-        .rfind(|(_, header)| header.flags.main)
+        .find(|(_, header)| header.flags.main)
         .or(subs.first())
         .map_or(Value::NULL, |&(sub, _)| sub))
 }
@@ -359,7 +349,7 @@ const METHODS: &[(&str, Method)] = &[
         "deserialize",
         Method::Leaf(|vm, this, arguments| {
             let bytes = strings::bytes(exactly::<1>(arguments)?[0].to_text(vm)?).into_owned();
-            adopt(vm, this, load(vm, "a string.pbc".into(), bytes, Purpose::Inspection)?)
+            adopt(vm, this, load(vm, "a string.pbc".into(), bytes)?)
         }),
     ),
     (
