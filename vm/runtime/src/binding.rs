@@ -11,6 +11,7 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::control::context;
 use crate::pmc::hash::Hash;
+use crate::pmc::object::language::mapped_aggregate;
 use crate::pmc::{self, array};
 use crate::vm::Vm;
 
@@ -116,7 +117,9 @@ impl<'v> Values<'v> {
             let found = match &parameter.binding {
                 Binding::Required | Binding::Optional => positional.next(),
                 Binding::Flag => Some(was_passed.into()),
-                Binding::Slurpy => Some(array::of_pmcs(vm, positional.by_ref())?.into()),
+                Binding::Slurpy => {
+                    Some(mapped_aggregate(vm, array::of_pmcs(vm, positional.by_ref())?)?.into())
+                }
                 Binding::Named(name) | Binding::OptionalNamed(name) => {
                     take_named(&mut self.named, name)?.or_else(|| positional.next())
                 }
@@ -128,7 +131,9 @@ impl<'v> Values<'v> {
                     };
                     Some(context::signature(vm, &all)?.into())
                 }
-                Binding::SlurpyNamed => Some(slurp_named(vm, &mut self.named)?.into()),
+                Binding::SlurpyNamed => {
+                    Some(mapped_aggregate(vm, slurp_named(vm, &mut self.named)?)?.into())
+                }
             };
             match &parameter.binding {
                 _ if found.is_some() || !strict => {}

@@ -89,18 +89,9 @@ impl Vm {
             return Ok(Callee::Pmc(sub));
         }
         let name = method.to_text(self)?;
-        if first.is_null() {
-            return Err(error!(NullRegAccess: "Null PMC access in find_method('{name}')"));
-        }
-        match pmc::object::find_method(self, first, name)? {
-            Some(callee) => Ok(callee),
-            None => {
-                let class = crate::ops::class::type_name(self, first)?;
-                Err(
-                    error!(MethodNotFound: "Method '{name}' not found for invocant of class '{class}'"),
-                )
-            }
-        }
+
+        pmc::object::find_method(self, first, name)?
+            .ok_or_else(|| crate::ops::class::no_method(first, name))
     }
 
     /// What the instruction passes, a method's invocant first.

@@ -4,6 +4,7 @@ use pct_heap::{Text, Value};
 
 use crate::datum::Datum;
 use crate::error::{Result, Throw};
+use crate::pmc::namespace::Namespace;
 use crate::pmc::object::class_pmc::PMC_FLAG;
 use crate::pmc::object::overrides::{self, Slot};
 use crate::pmc::object::{self, Class, Instance, registry, spells};
@@ -237,7 +238,9 @@ pub(crate) fn isa<'v>(vm: &'v Vm, value: Value<'v>, wanted: Datum<'v>) -> Result
             return Ok(true);
         }
     }
-    affirms(vm, value, slot, wanted)
+    // An object answers to the names that its class does, and one of those is the class's own type.
+    let is_class = class.is_err_and(|name| spells(name, Type::Class.name()));
+    Ok(is_class && Instance::of(value).is_some() || affirms(vm, value, slot, wanted)?)
 }
 
 pub(crate) fn does<'v>(vm: &'v Vm, value: Value<'v>, wanted: Datum<'v>) -> Result<bool> {
@@ -272,6 +275,12 @@ pub(crate) fn no_method(value: Value<'_>, name: Text<'_>) -> Throw {
     if value.is_null() {
         return error!(NullRegAccess: "Null PMC access in find_method('{name}')");
     }
-    let class = object::class_name(value);
+    let class = match (Class::of(value), Namespace::of(value).map(Namespace::class)) {
+        (Some(class), _) | (_, Some(Some(class))) => class.full_name().to_string(),
+        (_, Some(None)) => {
+            return error!(MethodNotFound: "Method '{name}' not found for non-object");
+        }
+        (None, None) => object::class_name(value),
+    };
     error!(MethodNotFound: "Method '{name}' not found for invocant of class '{class}'")
 }

@@ -37,6 +37,11 @@ impl Origin for Root {
     }
 }
 
+#[inline]
+fn checked(name: Text<'_>) -> Result<Text<'_>> {
+    if name.is_null() { Err(error!(UnexpectedNull: "Tried to get null global")) } else { Ok(name) }
+}
+
 fn descend<'v, O: Origin>(vm: &'v Vm, path: Value<'v>) -> Result<Option<Namespace<'v>>> {
     if path.is_null() {
         return Ok(None);
@@ -53,7 +58,7 @@ pub(crate) fn namespace_at<'v, O: Origin>(vm: &'v Vm, path: Value<'v>) -> Result
 }
 
 pub(crate) fn get<'v, O: Origin>(vm: &'v Vm, name: Text<'v>) -> Result<Value<'v>> {
-    O::namespace(vm)?.get(vm, name)
+    O::namespace(vm)?.get(vm, checked(name)?)
 }
 
 pub(crate) fn get_in<'v, O: Origin>(
@@ -61,7 +66,7 @@ pub(crate) fn get_in<'v, O: Origin>(
     path: Value<'v>,
     name: Text<'v>,
 ) -> Result<Value<'v>> {
-    descend::<O>(vm, path)?.map_or(Ok(Value::NULL), |namespace| namespace.get(vm, name))
+    descend::<O>(vm, path)?.map_or(Ok(Value::NULL), |namespace| namespace.get(vm, checked(name)?))
 }
 
 pub(crate) fn set<'v, O: Origin>(vm: &'v Vm, name: Text<'v>, value: Value<'v>) -> Result<()> {

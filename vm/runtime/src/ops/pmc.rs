@@ -163,6 +163,7 @@ pub(crate) fn defined<'v>(vm: &'v Vm, value: Value<'v>) -> Result<bool> {
 pub(crate) fn clone<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
     match value.unpack() {
         Unpacked::Int(_) | Unpacked::Num(_) | Unpacked::Text(_) => Ok(value),
+        _ if let Some(copy) = overrides::call(vm, value, Slot::clone, &[])? => copy.to_pmc(vm),
         _ => pmc::send(value, "clone", |vtable, this| vtable.duplicate(vm, this)).map(Value::from),
     }
 }

@@ -23,8 +23,7 @@ const BUILT_IN: [(&str, &str); 1] = [("config", include_str!("config.pir"))];
 pub(crate) struct Program {
     units: Vec<Unit>,
     routines: Vec<Routine>,
-    /// The namespace whose children are the languages, once there is one.
-    pub(crate) root: Option<Handle>,
+
     library_paths: Vec<PathBuf>,
     loader: Option<Box<dyn Loader>>,
     /// The unit of each file that has been loaded, and whether its `:load` subs have run.
@@ -62,7 +61,7 @@ impl Program {
         Self {
             units: Vec::new(),
             routines: Vec::new(),
-            root: None,
+
             library_paths,
             loader,
             libraries: Default::default(),

@@ -91,6 +91,7 @@ fn key_parts(key: Datum<'_>) -> Vec<Datum<'_>> {
 /// The globals that `iglobals.pasm` numbers.
 fn global<'v>(vm: &'v Vm, this: Object<'v>, number: i64) -> Result<Value<'v>> {
     match number {
+        0 => pmc::object::registry::class_numbers(vm),
         1 => unit::compilers(vm),
         2 => Ok(vm.control.argv.as_ref().map_or(Value::NULL, |argv| argv.get(&vm.heap))),
         6 => Ok(this.into()),
@@ -139,7 +140,7 @@ fn about_call<'v>(vm: &'v Vm, key: &[Datum<'v>]) -> Result<Value<'v>> {
         "continuation" => continuation::of_level(vm, level),
         "annotations" => trace::annotations(vm, Some((call.routine, call.index))).map(Value::from),
         "packfile" => unit::view_of(vm, routine),
-        "globals" => Ok(vm.program.root.as_ref().map_or(Value::NULL, |root| root.get(&vm.heap))),
+        "globals" => Ok(pmc::object::language::root(vm)?.0),
         _ => Err(error!(AttribNotFound: "No such item {item}")),
     }
 }

@@ -28,8 +28,7 @@ pub(super) struct Cache {
 #[derive(Clone, Copy)]
 pub(super) enum Topic {
     Method,
-    /// A method that an override of `find_method` gave.
-    SuppliedMethod,
+
     ReadAttribute,
     WriteAttribute,
     Class,
@@ -88,11 +87,10 @@ pub(super) fn lookup<'v>(
 
 /// The methods that are remembered for `class`.
 pub(super) fn methods<'v>(vm: &'v Vm, class: Value<'v>) -> Result<Vec<(Text<'v>, Value<'v>)>> {
-    let entries = entries(vm)?;
-    let stamps = [Topic::Method, Topic::SuppliedMethod].map(|topic| stamp(vm, topic));
+    let (entries, stamp) = (entries(vm)?, stamp(vm, Topic::Method));
     Ok((0..entries.field_count())
         .step_by(ENTRY_FIELDS)
-        .filter(|&at| entries.field(at) == class && stamps.contains(&entries.field(at + 2)))
+        .filter(|&at| entries.field(at) == class && entries.field(at + 2) == stamp)
         .filter(|&at| entries.field(at + 3).object().is_some())
         .map(|at| (super::parts::text_in(entries, at + 1), entries.field(at + 3)))
         .collect())

@@ -45,7 +45,9 @@ pub(super) enum Part {
     Delegate,
     /// The override of each [`Slot`], its own or inherited.
     Dispatch,
-    /// The epoch in which that was worked out.
+    /// Null, or the methods that an override of `find_method` has given.
+    Supplied,
+    /// The epoch that those two belong to.
     DispatchStamp,
 }
 

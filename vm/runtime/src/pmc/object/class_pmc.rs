@@ -306,7 +306,9 @@ const METHODS: &[(&str, Method)] = &[
     (
         "get_method_cache",
         Method::Leaf(|vm, invocant, _| {
-            gives(table_of(vm, cache::methods(vm, this(invocant)?.into())?)?)
+            let class = this(invocant)?;
+            let found = cache::methods(vm, class.into())?.into_iter();
+            gives(table_of(vm, found.chain(class.supplied_methods(vm)?.entries()))?)
         }),
     ),
 ];

@@ -161,11 +161,16 @@ fn accept<'v>(
     }
 }
 
+/// A new instance of `class` that is still the same one if an override makes the op run again.
+pub(super) fn lasting<'v>(vm: &'v Vm, class: Class<'v>) -> Result<Value<'v>> {
+    let needs_keeping = class.has_overrides(vm)? && class.find_override(vm, Slot::init)?.is_none();
+    let new = || class.instantiate(vm, None);
+    if needs_keeping { vm.once(new) } else { new() }
+}
+
 /// A new instance of `class`, set to a number or a string.
 pub(crate) fn holding<'v>(vm: &'v Vm, class: Class<'v>, plain: Datum<'v>) -> Result<Value<'v>> {
-    let can_ask = class.has_overrides(vm)? && class.find_override(vm, Slot::init)?.is_none();
-    let new = || class.instantiate(vm, None);
-    ops::pmc::set_value(vm, if can_ask { vm.once(new) } else { new() }?, plain)
+    ops::pmc::set_value(vm, lasting(vm, class)?, plain)
 }
 
 #[cold]

@@ -3,13 +3,14 @@
 use pct_heap::{Text, Value};
 
 use super::namespace::Namespace;
-use super::parts::lazily;
+use super::overrides::Slot;
+use super::parts::{elements_of, entries_of, lazily};
 use super::{Class, instance, registry};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::Type;
-use crate::strings;
 use crate::vm::Vm;
+use crate::{ops, strings};
 
 /// The language of the built-in types, and of a sub that names none.
 pub(crate) const CORE: &str = "parrot";
@@ -67,4 +68,31 @@ pub(crate) fn mapped_box<'v>(vm: &'v Vm, plain: Datum<'v>) -> Result<Option<Valu
 fn box_as_mapped<'v>(vm: &'v Vm, plain: Datum<'v>) -> Result<Option<Value<'v>>> {
     let class = mapped(vm, Type::holding(plain))?;
     class.map(|class| instance::holding(vm, class, plain)).transpose()
+}
+
+/// The contents of a new array or hash, in the type that the running sub's language maps it to.
+#[inline]
+pub(crate) fn mapped_aggregate<'v>(vm: &'v Vm, aggregate: Value<'v>) -> Result<Value<'v>> {
+    if vm.objects.has_maps.get() { refill_as_mapped(vm, aggregate) } else { Ok(aggregate) }
+}
+
+#[inline(never)]
+fn refill_as_mapped<'v>(vm: &'v Vm, aggregate: Value<'v>) -> Result<Value<'v>> {
+    let class = Type::of_value(aggregate).map_or(Ok(None), |builtin| mapped(vm, builtin))?;
+    let Some(class) = class else { return Ok(aggregate) };
+    let (copy, entries) = (instance::lasting(vm, class)?, entries_of(aggregate));
+    let slot = if entries.is_some() { Slot::set_pmc_keyed } else { Slot::push_pmc };
+    let fill = || match entries {
+        Some(entries) => vm.each(entries.into_iter(), |(name, value)| {
+            ops::aggregate::set(vm, copy, name.into(), value.into())
+        }),
+        None => vm.each(elements_of(aggregate, "a mapped array")?.into_iter(), |element| {
+            ops::aggregate::push(vm, copy, element)
+        }),
+    };
+    // An override's work is not done again if the op is, but a delegate's would be.
+    if class.has_overrides(vm)? && class.find_override(vm, slot)?.is_none() {
+        return vm.once(|| fill().map(|_| copy));
+    }
+    fill().map(|_| copy)
 }

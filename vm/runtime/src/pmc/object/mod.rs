@@ -48,7 +48,7 @@ use pct_heap::{Handle, Text, Value};
 use self::cache::Topic;
 pub(crate) use self::class::Class;
 pub(crate) use self::instance::{Instance, delegate};
-pub(crate) use self::language::{hll_map, hll_namespace, mapped_box};
+pub(crate) use self::language::{hll_namespace, mapped_box};
 use self::overrides::Slot;
 pub(crate) use self::parts::spells;
 use crate::error::Result;
@@ -114,15 +114,17 @@ fn supplied_method<'v>(
     value: Value<'v>,
     name: Text<'v>,
 ) -> Result<Option<Value<'v>>> {
-    let lookup =
-        |method| cache::lookup(vm, Topic::SuppliedMethod, class.into(), name, || Ok(method));
     // If the op runs again, it must ask the same questions.
-    let known = vm.once(|| Ok(lookup(None)?.unwrap_or_default()))?;
+    let known = vm.once(|| Ok(class.supplied_methods(vm)?.get(name).unwrap_or_default()))?;
     if !known.is_null() {
         return Ok(Some(known));
     }
     let found = overrides::call(vm, value, Slot::find_method, &[name.into()])?;
-    lookup(found.map(|method| method.to_pmc(vm)).transpose()?.filter(|method| !method.is_null()))
+    let method =
+        found.map(|method| method.to_pmc(vm)).transpose()?.filter(|method| !method.is_null());
+    method
+        .map(|method| class.supplied_methods(vm)?.insert(vm, name, method).map(|()| method))
+        .transpose()
 }
 
 /// The class of an object, or the proxy of a built-in type. Null has neither.

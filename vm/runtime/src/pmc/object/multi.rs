@@ -140,36 +140,53 @@ fn distance<'v>(
     Ok(Some(total))
 }
 
-/// The candidate with the least distance so far. The first of equals stays.
-#[derive(Default)]
-struct Nearest<'v>(Option<(usize, Value<'v>)>);
+/// A search for the candidate with the least distance. The first of equals stays.
+struct Nearest<'v> {
+    actuals: Actuals<'v>,
+    /// Whether parameters beyond the arguments are ignored, as an operator's destination is.
+    is_partial: bool,
+    best: Option<(usize, Value<'v>)>,
+}
 
 impl<'v> Nearest<'v> {
-    fn consider(&mut self, candidate: Value<'v>, distance: Option<usize>) {
-        if let Some(distance) = distance.filter(|&far| self.0.is_none_or(|(best, _)| far < best)) {
-            self.0 = Some((distance, candidate));
-        }
+    fn to(actuals: Actuals<'v>) -> Self {
+        Self { actuals, is_partial: false, best: None }
     }
 
-    fn search(&mut self, vm: &'v Vm, multi: Value<'v>, actuals: &[Actual<'v>]) -> Result<()> {
-        for candidate in candidates(multi).into_iter().flatten() {
-            let signature = declared_signature(vm, candidate)?;
-            self.consider(candidate, distance(vm, actuals, signature.as_deref())?);
+    fn consider(
+        &mut self,
+        vm: &'v Vm,
+        candidate: Value<'v>,
+        signature: Option<&[Constraint]>,
+    ) -> Result<()> {
+        let most = if self.is_partial { self.actuals.len() } else { usize::MAX };
+        let distance =
+            distance(vm, &self.actuals, signature.map(|all| &all[..all.len().min(most)]))?;
+        if let Some(distance) = distance.filter(|&far| self.best.is_none_or(|(best, _)| far < best))
+        {
+            self.best = Some((distance, candidate));
         }
         Ok(())
     }
 
-    fn search_added(&mut self, vm: &'v Vm, name: &str, actuals: &[Actual<'v>]) -> Result<()> {
+    fn search(mut self, vm: &'v Vm, multi: Value<'v>) -> Result<Self> {
+        for candidate in candidates(multi).into_iter().flatten() {
+            self.consider(vm, candidate, declared_signature(vm, candidate)?.as_deref())?;
+        }
+        Ok(self)
+    }
+
+    fn search_added(mut self, vm: &'v Vm, name: &str) -> Result<Self> {
         for (signature, candidate) in
             vm.objects.signatures.added.borrow().get(name).into_iter().flatten()
         {
-            self.consider(candidate.get(&vm.heap), distance(vm, actuals, Some(signature))?);
+            self.consider(vm, candidate.get(&vm.heap), Some(signature))?;
         }
-        Ok(())
+        Ok(self)
     }
 
     fn found(self) -> Option<Value<'v>> {
-        self.0.map(|(_, candidate)| candidate)
+        self.best.map(|(_, candidate)| candidate)
     }
 }
 
@@ -222,13 +239,13 @@ pub(super) fn operate<'v>(
     arguments: &[Datum<'v>],
 ) -> Reply<Datum<'v>> {
     let (invocant, text) = (Value::from(object.0), strings::ascii(vm, name)?);
-    let actuals = actuals(vm, std::iter::once(invocant.into()).chain(arguments.iter().copied()))?;
-    let mut nearest = Nearest::default();
+    let operands = std::iter::once(invocant.into()).chain(arguments.first().copied());
+    let mut nearest = Nearest { is_partial: true, ..Nearest::to(actuals(vm, operands)?) };
     for namespace in object.class().order(vm)?.filter_map(Class::namespace) {
-        nearest.search(vm, namespace.globals().get(text).unwrap_or_default(), &actuals)?;
+        nearest = nearest.search(vm, namespace.globals().get(text).unwrap_or_default())?;
     }
-    nearest.search_added(vm, name, &actuals)?;
-    nearest.found().map(|sub| overrides::ask(vm, sub, invocant, arguments)).transpose()
+    let found = nearest.search_added(vm, name)?.found();
+    found.map(|sub| overrides::ask(vm, sub, invocant, arguments)).transpose()
 }
 
 /// The `MULTI` namespace, which starts with a MultiSub for each built-in operator.
@@ -265,8 +282,8 @@ fn spelled_actuals<'v>(vm: &'v Vm, types: Text<'v>) -> Result<Actuals<'v>> {
 }
 
 pub(crate) fn find<'v>(vm: &'v Vm, name: Text<'v>, types: Text<'v>) -> Result<Value<'v>> {
-    let mut nearest = Nearest::default();
-    nearest.search_added(vm, &strings::as_str(name), &spelled_actuals(vm, types)?)?;
+    let nearest =
+        Nearest::to(spelled_actuals(vm, types)?).search_added(vm, &strings::as_str(name))?;
     let builtin = || native::named(vm, Type::scalar, name).map(Option::unwrap_or_default);
     nearest.found().map_or_else(builtin, Ok)
 }
@@ -329,8 +346,7 @@ impl Vtable for MultiSub {
             Datum::Pmc(arguments) => actuals(vm, array::elements(arguments, "a MultiSub")?)?,
             _ => return as_array().get_keyed(vm, this, key, want),
         };
-        let mut nearest = Nearest::default();
-        nearest.search(vm, this.into(), &actuals)?;
+        let nearest = Nearest::to(actuals).search(vm, this.into())?;
         Ok(Some(nearest.found().unwrap_or_default().into()))
     }
 
@@ -358,8 +374,8 @@ impl Vtable for MultiSub {
         this: Object<'v>,
         arguments: &mut Values<'v>,
     ) -> Reply<Callee<'v>> {
-        let mut nearest = Nearest::default();
-        nearest.search(vm, this.into(), &actuals(vm, arguments.positional.iter().copied())?)?;
+        let nearest = Nearest::to(actuals(vm, arguments.positional.iter().copied())?)
+            .search(vm, this.into())?;
         match nearest.found().filter(|&sub| candidates(super::delegate(sub)).is_none()) {
             Some(candidate) => Ok(Some(Callee::Pmc(candidate))),
             None => Err(error!(MethodNotFound:

@@ -2,13 +2,14 @@
 //!
 //! Each class flattens those of its ancestors into one list, indexed by [`Slot`].
 
-use pct_heap::{Text, Value};
+use pct_heap::{Text, Value, Vector};
 
 use super::class::{Class, Part};
 use super::parts::nulls;
 use super::{Instance, cache};
 use crate::datum::Datum;
 use crate::error::Result;
+use crate::pmc::hash::Hash;
 use crate::strings;
 use crate::vm::{Vm, vector};
 
@@ -97,19 +98,31 @@ impl Slot {
 }
 
 impl<'v> Class<'v> {
-    /// The override for `slot`, its own or inherited.
     #[inline]
-    pub(crate) fn find_override(self, vm: &'v Vm, slot: Slot) -> Result<Option<Value<'v>>> {
+    fn dispatch(self, vm: &'v Vm) -> Result<Vector<'v>> {
         if self.get(Part::DispatchStamp) != cache::epoch(vm) {
             self.flatten_overrides(vm)?;
         }
-        let sub = vector(self.get(Part::Dispatch)).get::<Value<'v>>(slot as usize);
-        Ok(sub.filter(|sub| !sub.is_null()))
+        Ok(vector(self.get(Part::Dispatch)))
+    }
+
+    /// The override for `slot`, its own or inherited.
+    #[inline]
+    pub(crate) fn find_override(self, vm: &'v Vm, slot: Slot) -> Result<Option<Value<'v>>> {
+        Ok(self.dispatch(vm)?.get::<Value<'v>>(slot as usize).filter(|sub| !sub.is_null()))
     }
 
     pub(super) fn has_overrides(self, vm: &'v Vm) -> Result<bool> {
-        self.find_override(vm, Slot::init)?;
-        Ok(!vector(self.get(Part::Dispatch)).is_empty())
+        Ok(!self.dispatch(vm)?.is_empty())
+    }
+
+    /// What an override of `find_method` has given since any class last changed.
+    pub(super) fn supplied_methods(self, vm: &'v Vm) -> Result<Hash<'v>> {
+        self.dispatch(vm)?;
+        if self.get(Part::Supplied).is_null() {
+            self.set(vm, Part::Supplied, Hash::new(vm)?.into());
+        }
+        Ok(self.table(Part::Supplied))
     }
 
     #[cold]
@@ -128,6 +141,7 @@ impl<'v> Class<'v> {
             is_behind_builtin |= class.is_extensible_builtin();
         }
         self.set(vm, Part::Dispatch, dispatch.object().into());
+        self.set(vm, Part::Supplied, Value::NULL);
         self.set(vm, Part::DispatchStamp, cache::epoch(vm));
         Ok(())
     }

@@ -60,6 +60,21 @@ fn classes(vm: &Vm) -> Result<Hash<'_>> {
     lazily(vm, &vm.objects.classes, || table_of(vm, [])).map(table)
 }
 
+/// A new tree of namespaces, in which each class's name leads to its number.
+pub(crate) fn class_numbers(vm: &Vm) -> Result<Value<'_>> {
+    let tree = Namespace::new(vm)?;
+    let builtins = Type::ALL.iter().map(|&builtin| (builtin.name().to_owned(), builtin as u32));
+    let others =
+        classes(vm)?.entries().map(|(name, class)| (name.to_string(), Class::known(class).id()));
+    for (name, number) in builtins.chain(others) {
+        let path = name.split(';').map(|part| strings::new(vm, part));
+        if let [outer @ .., last] = &path.collect::<Result<Vec<_>>>()?[..] {
+            tree.make(vm, outer)?.set(vm, *last, Value::small(number))?;
+        }
+    }
+    Ok(tree.0)
+}
+
 pub(super) fn join<'v>(vm: &'v Vm, path: &[Text<'v>]) -> Result<Text<'v>> {
     if let [name] = path {
         return Ok(*name);
