@@ -10,6 +10,8 @@
 
     $S0 = bands 'parrot', '___'
     say $S0
+    $S0 = bands utf16:"parrot", ucs4:"______"
+    say $S0
     $S0 = bors 'PIR', '  '
     say $S0
     $S0 = bxors 'Polly', ' '

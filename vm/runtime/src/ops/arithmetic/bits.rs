@@ -1,7 +1,9 @@
 //! Bitwise ops on strings and on PMCs.
 //!
-//! A string's bits are those of its bytes, in its own encoding. A PMC is converted to an integer or
-//! a string, and unlike in arithmetic the result goes into the PMC that the target already holds.
+//! A string's bits are those of its bytes. A PMC is converted to an integer or a string, and
+//! unlike in arithmetic the result goes into the PMC that the target already holds.
+
+use std::borrow::Cow;
 
 use pct_bytecode::Encoding;
 use pct_heap::{Text, Value};
@@ -81,7 +83,7 @@ pub(crate) fn not_string_in_place<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Va
 
 /// As long as the shorter string.
 pub(crate) fn and_bytes<'v>(vm: &'v Vm, left: Text<'v>, right: Text<'v>) -> Result<Text<'v>> {
-    let (left, right) = (strings::bytes(left), strings::bytes(right));
+    let (left, right) = (bytes(left), bytes(right));
     binary(vm, left.iter().zip(right.iter()).map(|(a, b)| a & b))
 }
 
@@ -94,7 +96,7 @@ pub(crate) fn xor_bytes<'v>(vm: &'v Vm, left: Text<'v>, right: Text<'v>) -> Resu
 }
 
 pub(crate) fn not_bytes<'v>(vm: &'v Vm, text: Text<'v>) -> Result<Text<'v>> {
-    binary(vm, strings::bytes(text).iter().map(|byte| !byte))
+    binary(vm, bytes(text).iter().map(|byte| !byte))
 }
 
 /// The shorter string counts as ending in zeros.
@@ -104,11 +106,19 @@ fn padded<'v>(
     right: Text<'v>,
     merge: impl Fn(u8, u8) -> u8,
 ) -> Result<Text<'v>> {
-    let (left, right) = (strings::bytes(left), strings::bytes(right));
-    let byte = |bytes: &[u8], at: usize| bytes.get(at).copied().unwrap_or(0);
+    let (left, right) = (bytes(left), bytes(right));
+    let byte = |side: &[u8], at: usize| side.get(at).copied().unwrap_or(0);
     binary(vm, (0..left.len().max(right.len())).map(|at| merge(byte(&left, at), byte(&right, at))))
 }
 
 fn binary(vm: &Vm, bytes: impl Iterator<Item = u8>) -> Result<Text<'_>> {
     strings::narrow(vm, Encoding::Binary, &bytes.collect::<Vec<u8>>())
+}
+
+/// An encoding whose units are wider than a byte counts as UTF-8, so that its ASCII lines up.
+fn bytes(text: Text<'_>) -> Cow<'_, [u8]> {
+    match strings::encoding(text) {
+        Encoding::Utf16 | Encoding::Ucs2 | Encoding::Ucs4 => text.to_string().into_bytes().into(),
+        _ => strings::bytes(text),
+    }
 }
