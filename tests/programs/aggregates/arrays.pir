@@ -18,7 +18,7 @@
     $P0 = letters.'shift'()
     letters.'push'($P0)
     show(letters)
-    flatten_array_into letters, more, 1
+    flatten_array_into letters, more, 0
     show(letters)
 
     $P0 = split ' ', 'pear fig apple'

@@ -35,7 +35,7 @@ macro_rules! aggregates_rows {
             Shift: "shift" (P) -> X, Changes aggregate::shift;
             /// Puts the second array's elements in the first, at an offset, in place of a number of its own.
             Splice: "splice" (P, P, I, I) -> Nothing, Changes aggregate::splice;
-            /// Writes the second array's elements over the first's, from an index on.
+            /// Appends the second array's elements to the first, or if told to writes them over its own.
             FlattenArrayInto: "flatten_array_into" (P, P, I) -> Nothing, Changes aggregate::flatten_array_into;
             /// Adds the second hash's entries to the first, replacing its own only if told to.
             FlattenHashInto: "flatten_hash_into" (P, P, I) -> Nothing, Changes aggregate::flatten_hash_into;

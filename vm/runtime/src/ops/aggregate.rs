@@ -149,8 +149,11 @@ pub(crate) fn flatten_array_into<'v>(
     vm: &'v Vm,
     target: Value<'v>,
     source: Value<'v>,
-    start: i64,
+    overwrite: i64,
 ) -> Result<()> {
+    // The first writes change the size, and the op may run again after them.
+    let size = if overwrite == 0 { elements(vm, target)? } else { 0 };
+    let start = Datum::Pmc(vm.once(|| Datum::Int(size).to_immutable(vm))?).to_int(vm)?;
     vm.each((0..).zip(array::gather(vm, source)?), |(index, element)| {
         set(vm, target, start.saturating_add(index).into(), element)
     })?;
