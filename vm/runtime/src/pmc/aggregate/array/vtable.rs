@@ -293,6 +293,21 @@ impl Vtable for Array {
         replace(vm, items, start, removed.min(items.len() - start), gather(vm, from)?).map(Some)
     }
 
+    /// `mro` gives an empty array of this type and of each that it descends from.
+    fn inspect<'v>(
+        &self,
+        vm: &'v Vm,
+        this: Object<'v>,
+        what: Option<Text<'v>>,
+    ) -> Reply<Value<'v>> {
+        if what.is_none_or(|what| strings::as_str(what) != "mro") {
+            return Ok(None);
+        }
+        let samples = Type::of(this).lineage().map(|class| ops::pmc::new_builtin(vm, class, None));
+        let samples: Vec<Value<'v>> = samples.collect::<Result<_>>()?;
+        super::of_pmcs(vm, samples.into_iter().map(Datum::Pmc)).map(Some)
+    }
+
     fn get_iter<'v>(&self, vm: &'v Vm, this: Object<'v>) -> Reply<Value<'v>> {
         iterator::over_array(vm, this.into()).map(Some)
     }
