@@ -155,3 +155,35 @@ fn an_impossible_size_is_refused() {
         assert!(Vector::new(&heap, shape, 0).unwrap().resize(&heap, usize::MAX / 2).is_err());
     }
 }
+
+#[test]
+fn attachments_and_resources_last_as_long_as_their_objects() {
+    let (mut heap, mut random) = (heap(), fastrand::Rng::with_seed(9));
+    let mut owners = Vec::new();
+    let mut released = Vec::new();
+    for round in 0..5_000 {
+        if owners.is_empty() || random.bool() {
+            let owner = heap.record(0, &[Value::NULL]).unwrap();
+            owners.push((heap.hold(owner.into()), None));
+        }
+        // The attachment refers to its owner, which must not keep either alive.
+        let place = random.usize(..owners.len());
+        let owner = owners[place].0.get(&heap);
+        let attachment = heap.record(0, &[owner, Value::small(round)]).unwrap();
+        let resource = std::rc::Rc::new(round);
+        heap.tie(attachment, resource.clone(), 100);
+        heap.attach(owner.object().unwrap(), attachment.into());
+        released.extend(owners[place].1.replace(resource));
+        if random.u32(..3) == 0 {
+            released.extend(owners.swap_remove(random.usize(..owners.len())).1);
+        }
+        collect_sometimes(&mut heap, &mut random);
+    }
+    heap.collect(Collection::Full, |_| {});
+    assert!(released.iter().all(|resource| std::rc::Rc::strong_count(resource) == 1));
+    for (owner, resource) in owners {
+        let attachment = heap.attachment(owner.get(&heap).object().unwrap()).object();
+        assert_eq!(attachment.and_then(|it| it.field(1).as_small()), resource.as_deref().copied());
+        assert_eq!(attachment.and_then(|it| heap.tied::<u32>(it)), resource);
+    }
+}

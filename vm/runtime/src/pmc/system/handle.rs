@@ -123,12 +123,14 @@ pub(crate) fn seek(
 ) -> Result<()> {
     let offset = high.map_or(low, |high| high << 32 | low & 0xffff_ffff);
     let width = if high.is_some() { 64 } else { 32 };
+    let failure = |reason| Err(error!(PioError: "seek failed ({width}bit): {reason}"));
     let place = match (whence, u64::try_from(offset)) {
+        _ if token(handle).is_none() => return failure("the PMC is not an I/O handle"),
         (0, Ok(offset)) => SeekFrom::Start(offset),
         (1, _) => SeekFrom::Current(offset),
         (2, _) => SeekFrom::End(offset),
-        (0, _) => return Err(error!(PioError: "seek failed ({width}bit): the offset is negative")),
-        _ => return Err(error!(PioError: "seek failed ({width}bit): whence must be 0, 1 or 2")),
+        (0, _) => return failure("the offset is negative"),
+        _ => return failure("whence must be 0, 1 or 2"),
     };
     with(vm, handle, |channel| channel.seek(place))
 }
