@@ -15,17 +15,23 @@ pub(crate) struct Directory<'a> {
     by_scope: HashMap<(Scope, &'a str), u32>,
     /// `None` where the name must be looked up at run time.
     callable: HashMap<(Scope, &'a str), Option<u32>>,
+    /// For each sub, the first scope with its namespace's path, in whatever language.
+    paths: Vec<Scope>,
+    /// What a name calls from a language that has no such sub itself.
+    foreign: HashMap<(Scope, &'a str), u32>,
 }
 
 impl<'a> Directory<'a> {
     pub fn new(headers: impl Iterator<Item = &'a SubHeader>) -> Self {
         let mut directory = Self::default();
-        let mut scopes = HashMap::default();
+        let (mut scopes, mut paths) = (HashMap::default(), HashMap::default());
         for (index, header) in (0..).zip(headers) {
             let count = scopes.len();
             let scope = *scopes.entry((&header.hll, &header.namespace)).or_insert(count);
             let key = (scope, header.name.as_str());
+            let path = *paths.entry(&header.namespace).or_insert(scope);
             directory.scopes.push(scope);
+            directory.paths.push(path);
             directory.by_name.entry(&header.name).or_insert(index);
             directory.by_scope.entry(key).or_insert(index);
             if let Some(subid) = &header.subid {
@@ -35,6 +41,7 @@ impl<'a> Directory<'a> {
                 directory.callable.insert(key, None);
             } else {
                 directory.callable.entry(key).or_insert(Some(index));
+                directory.foreign.entry((path, &header.name)).or_insert(index);
             }
         }
         directory
@@ -47,7 +54,8 @@ impl<'a> Directory<'a> {
 
     /// The sub that `name(…)` calls from the sub `from`, if that is settled before running.
     pub fn callee(&self, from: usize, name: &str) -> Option<u32> {
-        *self.callable.get(&(self.scopes[from], name))?
+        let foreign = || self.foreign.get(&(self.paths[from], name)).copied();
+        self.callable.get(&(self.scopes[from], name)).copied().unwrap_or_else(foreign)
     }
 
     /// The sub that `.const 'Sub'` or `:outer` means by `name` in the sub `from`.

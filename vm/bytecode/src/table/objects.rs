@@ -8,13 +8,13 @@ macro_rules! objects_rows {
             [$($later)*] $($rows)*
 
             /// Makes a PMC of a class, given by its name, key or namespace or as itself.
-            New: "new" (X) -> P, Changes pmc::new;
+            New: "new" (X) -> P, Reads pmc::new;
             /// Makes a PMC of a class, with a value, a size or a hash of attributes.
-            NewWith: "new" (X, X) -> P, Changes pmc::new_with;
+            NewWith: "new" (X, X) -> P, Reads pmc::new_with;
             /// Makes a PMC of the class at a path below the root namespace.
-            RootNew: "root_new" (P) -> P, Changes pmc::root_new;
+            RootNew: "root_new" (P) -> P, Reads pmc::root_new;
             /// The same, with a value, a size or a hash of attributes.
-            RootNewWith: "root_new" (P, X) -> P, Changes pmc::root_new_with;
+            RootNewWith: "root_new" (P, X) -> P, Reads pmc::root_new_with;
             /// Gives the name of the PMC's class.
             TypeOf: "typeof" (P) -> S, Reads class::type_name;
             /// Gives the PMC's class, or the PMCProxy of its built-in type.
@@ -35,6 +35,8 @@ macro_rules! objects_rows {
             GetRepr: "get_repr" (P) -> S, Reads pmc::get_repr;
             /// Gives a number that no other living PMC has.
             GetId: "get_id" (P) -> I, Reads pmc::get_id;
+            /// Gives the address of what the PMC points to, or else its own.
+            GetAddr: "get_addr" (P) -> I, Reads pmc::get_address;
             /// Makes a copy that can change separately.
             Clone: "clone" (P) -> P, Reads pmc::clone;
             /// Copies a class, and gives the copy the name and parts in a hash.

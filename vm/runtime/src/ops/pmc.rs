@@ -153,6 +153,12 @@ pub(crate) fn get_id(_: &Vm, value: Value<'_>) -> Result<i64> {
     Ok(value.bits() as i64)
 }
 
+/// A NativePCCMethod with no function points to nothing.
+pub(crate) fn get_address<'v>(vm: &'v Vm, value: Value<'v>) -> Result<i64> {
+    let is_empty = Type::of_value(value) == Some(Type::NativePCCMethod) && !defined(vm, value)?;
+    if is_empty { Ok(0) } else { get_id(vm, value) }
+}
+
 pub(crate) fn defined<'v>(vm: &'v Vm, value: Value<'v>) -> Result<bool> {
     match pmc::resolve(value) {
         Some(this) => Ok(Type::of(this).vtable().defined(vm, this)?.unwrap_or(true)),

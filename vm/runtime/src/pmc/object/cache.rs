@@ -1,6 +1,6 @@
 //! Remembers what a name means in a class.
 //!
-//! The cache is one direct-mapped table, keyed by the *addresses* of an owner and a name. A constant
+//! The cache is one table of pairs of entries, keyed by the *addresses* of an owner and a name. A constant
 //! string keeps its address, so each instruction finds its answer again with three comparisons. An
 //! entry holds its owner and name, so neither address can come to mean something else. Any change
 //! to a class starts a new epoch, which outdates every entry at once.
@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::pmc::Type;
 use crate::vm::Vm;
 
-const ENTRY_BITS: u32 = 8;
+const PAIR_BITS: u32 = 8;
 /// An owner, a name, a stamp and the answer.
 const ENTRY_FIELDS: usize = 4;
 
@@ -28,7 +28,6 @@ pub(super) struct Cache {
 #[derive(Clone, Copy)]
 pub(super) enum Topic {
     Method,
-
     ReadAttribute,
     WriteAttribute,
     Class,
@@ -54,7 +53,7 @@ fn stamp(vm: &Vm, topic: Topic) -> Value<'_> {
 #[inline]
 fn entries(vm: &Vm) -> Result<Object<'_>> {
     let entries = lazily(vm, &vm.objects.cache.entries, || {
-        let empty = vec![Value::NULL; ENTRY_FIELDS << ENTRY_BITS];
+        let empty = vec![Value::NULL; (2 * ENTRY_FIELDS) << PAIR_BITS];
         Ok(vm.heap.record(Type::Internal as u16, &empty)?.into())
     })?;
     Ok(entries.object().expect("the cache is a record"))
@@ -72,17 +71,30 @@ pub(super) fn lookup<'v>(
     let (entries, key) = (entries(vm)?, [owner, name.into(), stamp(vm, topic)]);
     let mixed = (owner.bits().rotate_left(20) ^ name.bits() ^ topic as u64)
         .wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let at = (mixed >> (u64::BITS - ENTRY_BITS)) as usize * ENTRY_FIELDS;
-    if [entries.field(at), entries.field(at + 1), entries.field(at + 2)] == key {
-        return Ok(Some(entries.field(at + 3)));
-    }
-    let found = find()?;
-    if let Some(answer) = found {
-        for (field, value) in (at..).zip(key.into_iter().chain([answer])) {
-            entries.set_field(&vm.heap, field, value);
+    let newer = (mixed >> (u64::BITS - PAIR_BITS)) as usize * 2 * ENTRY_FIELDS;
+    for at in [newer, newer + ENTRY_FIELDS] {
+        if (0..key.len()).all(|part| entries.field(at + part) == key[part]) {
+            return Ok(Some(entries.field(at + key.len())));
         }
     }
-    Ok(found)
+    remember(vm, entries, newer, key, find)
+}
+
+/// Makes what `find` gives the newer entry of a pair.
+#[cold]
+fn remember<'v>(
+    vm: &'v Vm,
+    entries: Object<'v>,
+    newer: usize,
+    key: [Value<'v>; 3],
+    find: impl FnOnce() -> Result<Option<Value<'v>>>,
+) -> Result<Option<Value<'v>>> {
+    let Some(answer) = find()? else { return Ok(None) };
+    for (field, value) in (newer..).zip(key.into_iter().chain([answer])) {
+        entries.set_field(&vm.heap, field + ENTRY_FIELDS, entries.field(field));
+        entries.set_field(&vm.heap, field, value);
+    }
+    Ok(Some(answer))
 }
 
 /// The methods that are remembered for `class`.

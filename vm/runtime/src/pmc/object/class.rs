@@ -47,7 +47,11 @@ pub(super) enum Part {
     Dispatch,
     /// Null, or the methods that an override of `find_method` has given.
     Supplied,
-    /// The epoch that those two belong to.
+    /// Each ancestor's `init`, the most distant first.
+    Inits,
+    /// Likewise, each `init_pmc`.
+    InitsWithArgument,
+    /// The epoch that those four belong to.
     DispatchStamp,
 }
 
@@ -67,7 +71,8 @@ impl<'v> Class<'v> {
         let fields = [Value::NULL; Part::DispatchStamp as usize + 1];
         let class = Self(vm.heap.record(kind as u16, &fields)?);
         let count = &vm.objects.class_count;
-        let id = Type::ALL.len() as u32 + count.replace(count.get().wrapping_add(1));
+        let id =
+            count.replace(count.get().saturating_add(1)).saturating_add(Type::ALL.len() as u32);
         class.set(vm, Part::Id, Value::small(id));
         for part in [Part::Name, Part::FullName] {
             class.set(vm, part, strings::ascii(vm, "")?.into());

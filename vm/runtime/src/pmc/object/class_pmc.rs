@@ -38,6 +38,9 @@ impl<'v> Class<'v> {
     }
 
     fn rename(self, vm: &'v Vm, name: Datum<'v>) -> Result<()> {
+        if let Some(builtin) = self.builtin() {
+            return Err(error!("The built-in type {} cannot be renamed", builtin.name()));
+        }
         self.register(vm, registry::home(vm, name)?)
     }
 

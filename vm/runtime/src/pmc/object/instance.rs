@@ -105,8 +105,8 @@ impl<'v> Class<'v> {
         if let Some(builtin) = self.builtin() {
             return ops::pmc::new_builtin(vm, builtin, argument.map(Datum::Pmc));
         }
-        let slot = if argument.is_some() { Slot::init_pmc } else { Slot::init };
-        let has_initializer = self.find_override(vm, slot)?.is_some();
+        let initializers = self.initializers(vm, argument.is_some())?;
+        let has_initializer = !vector(initializers).is_empty();
         if !has_initializer && argument.is_none() {
             return Ok(self.allocate(vm)?.into());
         }
@@ -114,17 +114,9 @@ impl<'v> Class<'v> {
         if let Some(argument) = argument {
             accept(vm, object, argument, has_initializer)?;
         }
-        // An initializer may change the class, so the list of them is made once.
-        let initializers = vm.once(|| {
-            let name = strings::ascii(vm, slot.name())?;
-            list(
-                vm,
-                self.order(vm)?.rev().filter_map(|class| class.table(Part::Overrides).get(name)),
-            )
+        vm.each(items(initializers), |initializer| {
+            overrides::ask(vm, initializer, object, argument.map(Datum::Pmc).as_slice()).map(drop)
         })?;
-        for initializer in items(initializers) {
-            overrides::ask(vm, initializer, object, argument.map(Datum::Pmc).as_slice())?;
-        }
         Ok(object)
     }
 }
@@ -140,7 +132,7 @@ fn accept<'v>(
     let once = |work: &dyn Fn() -> Result<()>| vm.once(|| work().map(|()| Value::NULL)).map(drop);
     match (entries_of(argument), instance.delegate()) {
         (Some(_), _) => {
-            // An initializer may change the hash, too.
+            // An initializer may change the hash.
             let entries = vm.once(|| {
                 let entries = entries_of(argument).unwrap_or_default().into_iter();
                 list(vm, entries.flat_map(|(name, value)| [name.into(), value]))

@@ -5,7 +5,7 @@
 use pct_heap::{Text, Value, Vector};
 
 use super::class::{Class, Part};
-use super::parts::nulls;
+use super::parts::list;
 use super::{Instance, cache};
 use crate::datum::Datum;
 use crate::error::Result;
@@ -112,6 +112,13 @@ impl<'v> Class<'v> {
         Ok(self.dispatch(vm)?.get::<Value<'v>>(slot as usize).filter(|sub| !sub.is_null()))
     }
 
+    /// The subs that set up a new instance, in order.
+    #[inline]
+    pub(super) fn initializers(self, vm: &'v Vm, has_argument: bool) -> Result<Value<'v>> {
+        self.dispatch(vm)?;
+        Ok(self.get(if has_argument { Part::InitsWithArgument } else { Part::Inits }))
+    }
+
     pub(super) fn has_overrides(self, vm: &'v Vm) -> Result<bool> {
         Ok(!self.dispatch(vm)?.is_empty())
     }
@@ -127,7 +134,7 @@ impl<'v> Class<'v> {
 
     #[cold]
     fn flatten_overrides(self, vm: &'v Vm) -> Result<()> {
-        let dispatch = vector(nulls(vm, 0)?);
+        let dispatch = vector(list(vm, [])?);
         let mut is_behind_builtin = false;
         for class in self.order(vm)? {
             for (name, sub) in class.table(Part::Overrides).entries() {
@@ -141,6 +148,12 @@ impl<'v> Class<'v> {
             is_behind_builtin |= class.is_extensible_builtin();
         }
         self.set(vm, Part::Dispatch, dispatch.object().into());
+        for (part, slot) in [(Part::Inits, Slot::init), (Part::InitsWithArgument, Slot::init_pmc)] {
+            let name = strings::ascii(vm, slot.name())?;
+            let subs =
+                self.order(vm)?.rev().filter_map(|class| class.table(Part::Overrides).get(name));
+            self.set(vm, part, list(vm, subs)?);
+        }
         self.set(vm, Part::Supplied, Value::NULL);
         self.set(vm, Part::DispatchStamp, cache::epoch(vm));
         Ok(())

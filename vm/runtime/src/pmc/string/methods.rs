@@ -52,7 +52,8 @@ fn replace<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Da
 fn reverse<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
     let text = optional(arguments)?.unwrap_or(&this.into()).to_text(vm)?;
     let reversed: String = text.chars().iter().rev().collect();
-    change(vm, this, strings::encoded(vm, strings::encoding(text), &reversed)?)
+    change(vm, this, strings::encoded(vm, strings::encoding(text), &reversed)?)?;
+    Ok(Some(this.into()))
 }
 
 /// `reverse_index(string, position)`: as `rindex`.
