@@ -249,8 +249,12 @@ impl Vm {
         code: &Code,
         base: *mut u64,
     ) -> Result<()> {
-        // SAFETY: passed on from the caller.
-        unsafe { self.bind(values, &code.plan.body.parameters, Strictness::Arguments, code, base) }
+        pmc::object::language::receiving(self, code.plan.routine, || {
+            // SAFETY: passed on from the caller.
+            unsafe {
+                self.bind(values, &code.plan.body.parameters, Strictness::Arguments, code, base)
+            }
+        })
     }
 
     /// Gives `values` to the instruction that `frame` waits at.

@@ -320,9 +320,11 @@ impl Vtable for InstanceVtable {
     ) -> Reply<i64> {
         let arguments = [other];
         let sent = message(vm, this, [cmp, cmp_num, cmp_string][how as usize], &arguments);
-        sent.try_send(sent.int(), |part| {
+        let order = sent.try_send(sent.int(), |part| {
             relay(part, |vtable, part| vtable.compare(vm, part, unwrapped(other), how))
-        })
+        })?;
+        let is_itself = matches!(other, Datum::Pmc(other) if pmc::resolve(other) == Some(this));
+        Ok(order.or(is_itself.then_some(0)))
     }
 
     fn is_equal<'v>(

@@ -31,7 +31,21 @@ pub(crate) fn core(vm: &Vm) -> Result<Namespace<'_>> {
 /// The top namespace of the running sub's language.
 #[inline]
 pub(crate) fn current(vm: &Vm) -> Namespace<'_> {
-    Namespace(vm.program.routine(vm.engine.current_routine()).language.get(&vm.heap))
+    of(vm, vm.engine.current_routine())
+}
+
+#[inline]
+pub(super) fn of(vm: &Vm, routine: u32) -> Namespace<'_> {
+    Namespace(vm.program.routine(routine).language.get(&vm.heap))
+}
+
+/// Runs `bind`, which boxes a call's arguments, with the type map of the routine that gets them.
+#[inline]
+pub(crate) fn receiving<T>(vm: &Vm, routine: u32, bind: impl FnOnce() -> T) -> T {
+    vm.objects.receiver.set(Some(routine));
+    let bound = bind();
+    vm.objects.receiver.set(None);
+    bound
 }
 
 fn name_of(vm: &Vm, builtin: Type) -> Result<Text<'_>> {
@@ -55,7 +69,8 @@ pub(crate) fn mapped(vm: &Vm, builtin: Type) -> Result<Option<Class<'_>>> {
     if !vm.objects.has_maps.get() {
         return Ok(None);
     }
-    Ok(current(vm).type_map().get(name_of(vm, builtin)?).map(Class::known))
+    let language = vm.objects.receiver.get().map_or_else(|| current(vm), |routine| of(vm, routine));
+    Ok(language.type_map().get(name_of(vm, builtin)?).map(Class::known))
 }
 
 /// A number or a string in the type that the running sub's language maps its box to, if it does.

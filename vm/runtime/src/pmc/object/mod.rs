@@ -71,6 +71,8 @@ pub(crate) struct State {
     has_shadows: Cell<bool>,
     /// Whether any language maps a built-in type to another.
     has_maps: Cell<bool>,
+    /// The routine whose parameters are being given their values, if any.
+    receiver: Cell<Option<u32>>,
     /// Counts the changes of parents in classes that have children.
     hierarchy: Cell<u32>,
     cache: cache::Cache,

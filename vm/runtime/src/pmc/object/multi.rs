@@ -72,7 +72,7 @@ fn declared_signature<'v>(vm: &'v Vm, candidate: Value<'v>) -> Result<Option<Sig
         return Ok(Some(Rc::clone(signature)));
     }
     let Some(paths) = &vm.program.header(routine).multi else { return Ok(None) };
-    let language = Namespace(vm.program.routine(routine).language.get(&vm.heap));
+    let language = language::of(vm, routine);
     let signature: Signature =
         paths.iter().map(|path| constraint(vm, language, path)).collect::<Result<_>>()?;
     if !signature.iter().any(|each| matches!(each, Constraint::Unknown)) {
