@@ -3,6 +3,8 @@
 //! Code is never frozen, only named. A class is named too, and thaws as the class that the program
 //! already has; its description is used only where there is none.
 
+use std::collections::hash_map::Entry;
+
 use pct_heap::{Object, Text, Value};
 use serde::{Deserialize, Serialize};
 
@@ -216,14 +218,14 @@ impl<'v> Thawer<'v, '_> {
         if class.builtin().is_some() {
             return Err(damaged());
         }
-        if !self.blanks.contains_key(&class.id()) {
+        if let Entry::Vacant(blank) = self.blanks.entry(class.id()) {
             class.allocate(vm)?;
             let mut fields = vec![Value::from(class)];
             for (_, place) in table(vm, class, "attrib_index")? {
                 let place = Datum::Pmc(place).to_int(vm)? as usize;
                 fields.resize(fields.len().max(place + 2), Value::NULL);
             }
-            self.blanks.insert(class.id(), fields);
+            blank.insert(fields);
         }
         Ok(vm.heap.record(Type::Object as u16, &self.blanks[&class.id()])?)
     }
