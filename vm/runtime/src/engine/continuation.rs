@@ -31,6 +31,12 @@ const FRAME: usize = 0;
 const INDEX: usize = 1;
 const RUN: usize = 2;
 const AFTER: usize = 3;
+/// Then come how many frames it has, and roughly how many words, which count against the limits.
+const DEPTH: usize = 4;
+const WORDS: usize = 5;
+
+/// The words that a captured frame takes beyond its slots, with its resumption and its handler.
+const FRAME_OVERHEAD: u32 = 40;
 
 fn record(value: Value<'_>) -> Object<'_> {
     value.object().expect("frames and resumptions are records")
@@ -159,14 +165,18 @@ impl Vm {
     }
 
     fn resumption<'v>(&'v self, home: Value<'v>, index: u32, after: bool) -> Result<Value<'v>> {
+        let caller = record(home).field(CALLER).object();
+        let below = |field| caller.map_or(0, |caller| number(caller, field));
+        let words = below(WORDS).saturating_add(FRAME_OVERHEAD + record(home).field_count() as u32);
+        self.check_depth(words as usize * size_of::<u64>() > self.engine.stack_bytes, || 0)?;
+        let [index, after, depth, words] = [index, after.into(), below(DEPTH) + 1, words].map(Value::small);
         let run = Value::int(&self.heap, self.engine.stack().run)?;
-        Ok(self
-            .heap
-            .record(
-                Type::Internal as u16,
-                &[home, Value::small(index), run, Value::small(after.into())],
-            )?
-            .into())
+        Ok(self.heap.record(Type::Internal as u16, &[home, index, run, after, depth, words])?.into())
+    }
+
+    /// How many captured frames lie below the stack.
+    pub(super) fn captured_depth(&self) -> usize {
+        self.below().object().map_or(0, |below| number(below, DEPTH) as usize)
     }
 
     fn home_of(&self, frame: Frame) -> Option<Object<'_>> {

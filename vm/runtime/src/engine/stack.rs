@@ -17,6 +17,8 @@ use crate::program::Program;
 use crate::vm::Vm;
 
 const WORD: usize = size_of::<u64>();
+/// A recursion limit below this is exact. A higher one is checked as the stack grows.
+const EXACT_DEPTH: usize = 1000;
 const FIRST_BYTES: usize = 4 << 10;
 
 /// The link of a stack's bottom frame: a call from a frame of no size.
@@ -164,7 +166,7 @@ impl Vm {
         let limit = self
             .stack_limit()
             .min(frame.base.addr() + (native_room >> self.engine.tiering.native_ratio_log));
-        self.heap.poll.store(if self.heap.due().is_some() { 0 } else { limit }, Relaxed);
+        self.heap.poll.store(if self.heap.due().is_some() || self.counts_calls() { 0 } else { limit }, Relaxed);
     }
 
     /// Does whatever the poll word was tripped for. The stack may move, and `frame` with it.
@@ -181,9 +183,29 @@ impl Vm {
             });
         }
         // SAFETY: passed on from the caller.
-        unsafe { self.make_room(frame) }?;
+        unsafe {
+            self.make_room(frame)?;
+            if self.counts_calls() {
+                self.check_depth(false, || frames(*frame).count())?;
+            }
+        }
         self.arm(*frame);
         Ok(())
+    }
+
+    /// Fails if the stack `is_full`, or with the frames `on_stack` is deeper than the program allows.
+    pub(super) fn check_depth(&self, is_full: bool, on_stack: impl FnOnce() -> usize) -> Result<()> {
+        let megabytes = self.engine.stack_bytes >> 20;
+        match self.recursion_limit.get().filter(|&limit| on_stack() + self.captured_depth() > limit) {
+            Some(limit) => Err(error!(InternalPanic: "maximum recursion depth exceeded: the program set a limit of {limit} calls")),
+            None if is_full => Err(error!(InternalPanic: "maximum recursion depth exceeded: the stack is limited to {megabytes} MB (see --stack-size)")),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the program's limit is so low that every call must be checked against it.
+    fn counts_calls(&self) -> bool {
+        self.recursion_limit.get().is_some_and(|limit| limit < EXACT_DEPTH)
     }
 
     /// Gives `frame` its headroom. The stack may move, and `frame` with it.
@@ -199,17 +221,7 @@ impl Vm {
                 .stack_bytes
                 .saturating_sub(self.engine.stacks.iter().rev().skip(1).map(Stack::bytes).sum());
             // SAFETY: passed on from the caller.
-            let depth = || unsafe { frames(*frame) }.count();
-            if let Some(limit) = self.recursion_limit.get().filter(|&limit| depth() > limit) {
-                return Err(error!(
-                    "maximum recursion depth exceeded: the program set a limit of {limit} calls"
-                ));
-            } else if used >= allowed {
-                let megabytes = self.engine.stack_bytes >> 20;
-                return Err(error!(
-                    "maximum recursion depth exceeded: the stack is limited to {megabytes} MB (see --stack-size)"
-                ));
-            }
+            self.check_depth(used >= allowed, || unsafe { frames(*frame) }.count())?;
             let stack = self.engine.stack();
             stack.grow((2 * used).min(allowed) + self.engine.headroom.get())?;
             frame.base = stack.base().wrapping_byte_add(used);

@@ -77,6 +77,7 @@ fn recursion_limit<'v>(
     let before = vm.recursion_limit.get().map_or(i64::MAX, |depth| depth as i64);
     if let Some(depth) = optional(arguments)? {
         vm.recursion_limit.set(usize::try_from(depth.to_int(vm)?).ok());
+        vm.heap.poll.store(0, std::sync::atomic::Ordering::Relaxed);
     }
     Ok(Some(before.into()))
 }
@@ -92,6 +93,7 @@ fn key_parts(key: Datum<'_>) -> Vec<Datum<'_>> {
 fn global<'v>(vm: &'v Vm, this: Object<'v>, number: i64) -> Result<Value<'v>> {
     match number {
         0 => pmc::object::registry::class_numbers(vm),
+        0 => Ok(vm.program.routine(vm.engine.current_routine()).language.get(&vm.heap)),
         1 => unit::compilers(vm),
         2 => Ok(vm.control.argv.as_ref().map_or(Value::NULL, |argv| argv.get(&vm.heap))),
         6 => Ok(this.into()),
@@ -138,7 +140,10 @@ fn about_call<'v>(vm: &'v Vm, key: &[Datum<'v>]) -> Result<Value<'v>> {
         "lexpad" => lexpad::pad(vm, found),
         "namespace" => Ok(vm.program.routine(routine).namespace.get(&vm.heap)),
         "continuation" => continuation::of_level(vm, level),
-        "annotations" => trace::annotations(vm, Some((call.routine, call.index))).map(Value::from),
+        "annotations" => {
+            let running = if is_outer { vm.calls()?.find(|call| call.context == found) } else { Some(call) };
+            trace::annotations(vm, running.map(|call| (call.routine, call.index))).map(Value::from)
+        }
         "packfile" => unit::view_of(vm, routine),
         "globals" => Ok(pmc::object::language::root(vm)?.0),
         _ => Err(error!(AttribNotFound: "No such item {item}")),
