@@ -76,9 +76,9 @@ macro_rules! numbers_rows {
             /// Rounds up.
             CeilNum: "ceil" (N) -> N, Pure f64::ceil;
             /// Rounds down to an integer.
-            FloorToInt: "floor" (N) -> I, Pure num::floor_to_int;
+            FloorToInt: "floor" (N) -> I, Throws num::floor_to_int;
             /// Rounds up to an integer.
-            CeilToInt: "ceil" (N) -> I, Pure num::ceil_to_int;
+            CeilToInt: "ceil" (N) -> I, Throws num::ceil_to_int;
             /// Gives the square root.
             Sqrt: "sqrt" (N) -> N, Pure f64::sqrt;
             /// Raises to a power.

@@ -219,6 +219,10 @@ impl<'a> Lowering<'a> {
             Op::NumToInt => self.truncate(a),
             op @ (Op::FloorToInt | Op::CeilToInt) => {
                 let rounded = if op == Op::FloorToInt { ins.floor(a) } else { ins.ceil(a) };
+                let (size, infinity) =
+                    (self.cursor.ins().fabs(a), self.cursor.ins().f64const(f64::INFINITY));
+                let is_finite = self.cursor.ins().fcmp(FloatCC::LessThan, size, infinity);
+                self.guard(is_finite, Exit::at(site));
                 self.truncate(rounded)
             }
             Op::DivNum => {

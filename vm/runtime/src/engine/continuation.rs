@@ -169,9 +169,13 @@ impl Vm {
         let below = |field| caller.map_or(0, |caller| number(caller, field));
         let words = below(WORDS).saturating_add(FRAME_OVERHEAD + record(home).field_count() as u32);
         self.check_depth(words as usize * size_of::<u64>() > self.engine.stack_bytes, || 0)?;
-        let [index, after, depth, words] = [index, after.into(), below(DEPTH) + 1, words].map(Value::small);
+        let [index, after, depth, words] =
+            [index, after.into(), below(DEPTH) + 1, words].map(Value::small);
         let run = Value::int(&self.heap, self.engine.stack().run)?;
-        Ok(self.heap.record(Type::Internal as u16, &[home, index, run, after, depth, words])?.into())
+        Ok(self
+            .heap
+            .record(Type::Internal as u16, &[home, index, run, after, depth, words])?
+            .into())
     }
 
     /// How many captured frames lie below the stack.

@@ -166,7 +166,10 @@ impl Vm {
         let limit = self
             .stack_limit()
             .min(frame.base.addr() + (native_room >> self.engine.tiering.native_ratio_log));
-        self.heap.poll.store(if self.heap.due().is_some() || self.counts_calls() { 0 } else { limit }, Relaxed);
+        self.heap.poll.store(
+            if self.heap.due().is_some() || self.counts_calls() { 0 } else { limit },
+            Relaxed,
+        );
     }
 
     /// Does whatever the poll word was tripped for. The stack may move, and `frame` with it.
@@ -194,11 +197,20 @@ impl Vm {
     }
 
     /// Fails if the stack `is_full`, or with the frames `on_stack` is deeper than the program allows.
-    pub(super) fn check_depth(&self, is_full: bool, on_stack: impl FnOnce() -> usize) -> Result<()> {
+    pub(super) fn check_depth(
+        &self,
+        is_full: bool,
+        on_stack: impl FnOnce() -> usize,
+    ) -> Result<()> {
         let megabytes = self.engine.stack_bytes >> 20;
-        match self.recursion_limit.get().filter(|&limit| on_stack() + self.captured_depth() > limit) {
-            Some(limit) => Err(error!(InternalPanic: "maximum recursion depth exceeded: the program set a limit of {limit} calls")),
-            None if is_full => Err(error!(InternalPanic: "maximum recursion depth exceeded: the stack is limited to {megabytes} MB (see --stack-size)")),
+        match self.recursion_limit.get().filter(|&limit| on_stack() + self.captured_depth() > limit)
+        {
+            Some(limit) => Err(
+                error!(InternalPanic: "maximum recursion depth exceeded: the program set a limit of {limit} calls"),
+            ),
+            None if is_full => Err(
+                error!(InternalPanic: "maximum recursion depth exceeded: the stack is limited to {megabytes} MB (see --stack-size)"),
+            ),
             None => Ok(()),
         }
     }

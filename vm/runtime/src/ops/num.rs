@@ -21,12 +21,20 @@ pub(crate) fn remainder(left: f64, right: f64) -> Result<f64> {
     if right == 0.0 { Err(divide_by_zero()) } else { Ok(left % right) }
 }
 
-pub(crate) fn floor_to_int(num: f64) -> i64 {
-    truncate(num.floor())
+fn finite_to_int(num: f64) -> Result<i64> {
+    if num.is_finite() {
+        Ok(truncate(num))
+    } else {
+        Err(error!(ErrOverflow: "cannot round an infinity or NaN to an integer"))
+    }
 }
 
-pub(crate) fn ceil_to_int(num: f64) -> i64 {
-    truncate(num.ceil())
+pub(crate) fn floor_to_int(num: f64) -> Result<i64> {
+    finite_to_int(num.floor())
+}
+
+pub(crate) fn ceil_to_int(num: f64) -> Result<i64> {
+    finite_to_int(num.ceil())
 }
 
 pub(crate) fn pow_int(base: f64, exponent: i64) -> f64 {

@@ -33,6 +33,8 @@ pub(super) const MESSAGE: usize = 4;
 const PAYLOAD: usize = 5;
 const ID: usize = 6;
 const BIRTHTIME: usize = 7;
+/// The fields so far are plain data, which can be frozen.
+pub(crate) const DATA_FIELDS: usize = 8;
 pub(super) const RESUME: usize = 8;
 pub(super) const THROWER: usize = 10;
 /// Where it was first thrown.

@@ -141,7 +141,8 @@ fn about_call<'v>(vm: &'v Vm, key: &[Datum<'v>]) -> Result<Value<'v>> {
         "namespace" => Ok(vm.program.routine(routine).namespace.get(&vm.heap)),
         "continuation" => continuation::of_level(vm, level),
         "annotations" => {
-            let running = if is_outer { vm.calls()?.find(|call| call.context == found) } else { Some(call) };
+            let running =
+                if is_outer { vm.calls()?.find(|call| call.context == found) } else { Some(call) };
             trace::annotations(vm, running.map(|call| (call.routine, call.index))).map(Value::from)
         }
         "packfile" => unit::view_of(vm, routine),
@@ -192,19 +193,29 @@ pub(crate) fn new_signature(vm: &Vm) -> Result<Value<'_>> {
 }
 
 /// The flags of `errors.pasm`.
+const OVERFLOW: i64 = 2;
 const ARGUMENT_COUNTS: i64 = 4;
 const RESULT_COUNTS: i64 = 8;
 
-pub(crate) fn errors_on(vm: &Vm, flags: i64) -> Result<()> {
-    vm.control.ignores_argument_counts.update(|ignores| ignores && flags & ARGUMENT_COUNTS == 0);
-    vm.control.counts_results.update(|counts| counts || flags & RESULT_COUNTS != 0);
+fn set_checks(vm: &Vm, flags: i64, on: bool) -> Result<()> {
+    let checks = [
+        (OVERFLOW, &vm.numbers.refuses_overflow, on),
+        (ARGUMENT_COUNTS, &vm.control.ignores_argument_counts, !on),
+        (RESULT_COUNTS, &vm.control.counts_results, on),
+    ];
+    checks
+        .into_iter()
+        .filter(|(flag, ..)| flags & flag != 0)
+        .for_each(|(_, check, to)| check.set(to));
     Ok(())
 }
 
+pub(crate) fn errors_on(vm: &Vm, flags: i64) -> Result<()> {
+    set_checks(vm, flags, true)
+}
+
 pub(crate) fn errors_off(vm: &Vm, flags: i64) -> Result<()> {
-    vm.control.ignores_argument_counts.update(|ignores| ignores || flags & ARGUMENT_COUNTS != 0);
-    vm.control.counts_results.update(|counts| counts && flags & RESULT_COUNTS == 0);
-    Ok(())
+    set_checks(vm, flags, false)
 }
 
 pub(crate) fn no_warnings(_: i64) {}

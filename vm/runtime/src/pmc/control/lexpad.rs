@@ -110,8 +110,14 @@ fn lexicals_of<'v>(vm: &'v Vm, this: Object<'v>) -> &'v [Lexical] {
 pub(crate) struct LexPad;
 
 impl Vtable for LexPad {
-    fn instantiate<'v>(&self, _: &'v Vm, _: Type) -> Reply<Object<'v>> {
-        Err(error!("Cannot create a LexPad PMC without an initializer"))
+    /// A pad that belongs to no call has no lexicals.
+    fn instantiate<'v>(&self, vm: &'v Vm, class: Type) -> Reply<Object<'v>> {
+        LexInfo.instantiate(vm, class)
+    }
+
+    fn init<'v>(&self, _: &'v Vm, _: Object<'v>, info: Datum<'v>) -> Reply<()> {
+        Ok(matches!(info, Datum::Pmc(info) if Type::of_value(info) == Some(Type::LexInfo))
+            .then_some(()))
     }
 
     fn roles(&self, _: Type) -> &'static [&'static str] {

@@ -8,6 +8,7 @@ use super::{Atom, Body, Image, Node};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::aggregate::{array, key};
+use crate::pmc::control::exception;
 use crate::pmc::hash::Hash;
 use crate::pmc::object::namespace::Namespace;
 use crate::pmc::object::{Class, Instance};
@@ -107,6 +108,9 @@ impl<'v> Freezer<'v> {
             _ if let Some(buffer) = Buffer::of(this.into()) => {
                 let bytes = strings::narrow(vm, Encoding::Binary, &buffer.bytes(0, buffer.len()))?;
                 Body::Spelled(self.atom(bytes.into()))
+            }
+            Type::Exception => {
+                self.items((0..exception::DATA_FIELDS).map(|at| this.field(at).into()))
             }
             Type::Key => self.items(key::parts(this)),
             Type::Capture => self.items((0..this.field_count()).map(|at| this.field(at).into())),

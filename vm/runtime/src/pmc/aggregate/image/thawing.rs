@@ -13,6 +13,7 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::Type;
 use crate::pmc::aggregate::{array, key};
+use crate::pmc::control::exception;
 use crate::pmc::hash::{Hash, Layout};
 use crate::strings;
 use crate::vm::Vm;
@@ -174,7 +175,12 @@ impl<'v> Thawer<'v, '_> {
                 }
             }
             (Body::Items(_), _) if Type::of(this) == Type::Key => {}
-            (Body::Items(parts), _) if Type::of(this) == Type::Capture && parts.len() == 2 => {
+            (Body::Items(parts), _)
+                if matches!(
+                    (Type::of(this), parts.len()),
+                    (Type::Capture, 2) | (Type::Exception, exception::DATA_FIELDS)
+                ) =>
+            {
                 for (field, &part) in parts.iter().enumerate() {
                     this.set_field(&vm.heap, field, self.value(part)?);
                 }
