@@ -151,7 +151,7 @@ impl Vm {
                     *frame = self.resume_coroutine(*frame, suspended)?;
                     return self.arrive(frame, suspended, values).map(|()| Next::Interpret);
                 } else if sub::is_under_way(value) {
-                    return Err(error!("Cannot resume dead coroutine."));
+                    return Err(error!("Cannot resume dead coroutine"));
                 } else if let Some(resumption) = continuation::resumption_of(value)? {
                     return Err(self.escape(resumption, &values)?);
                 }
