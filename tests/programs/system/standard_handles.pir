@@ -22,6 +22,17 @@
     say 'quiet'
     setstdout original
     say 'quiet'
+
+    $P0 = subclass 'StringHandle', 'Note'
+    $P0 = new $P0
+    $P0.'open'('note', 'w')
+    print $P0, "inherited\n"
+    $S0 = readline $P0
+    print $S0
+
+    close original
+    original.'open'('tr a-z A-Z', 'wp')
+    say 'reopened'
 .end
 
 .namespace ['Shouter']

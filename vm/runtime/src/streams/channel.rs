@@ -176,7 +176,9 @@ impl Channel {
             return Ok(());
         }
         if !self.input.is_empty() {
-            self.seek(SeekFrom::Current(0))?;
+            // A terminal or a FIFO has no offset to put back, and keeps what is unread.
+            self.drain()?;
+            let _ = self.seek(SeekFrom::Current(0));
         }
         self.transferred += bytes.len() as u64;
         let is_due = match self.buffering {

@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind};
 use std::process::Stdio;
+use std::rc::Rc;
 
 use pct_bytecode::Encoding;
 use pct_heap::{Object, Text, Value};
@@ -68,10 +69,12 @@ pub(crate) fn open<'v>(
     let mode = Mode::parse(&letters)?;
     let device =
         if mode.pipe { start(vm, &name, mode.access)? } else { open_file(vm, &name, mode)? };
+    let output = vm.console.standard(Stream::Output);
+    let is_output = handle::channel_of(vm, this).is_some_and(|own| Rc::ptr_eq(&own, output));
     with(vm, this, |channel| {
         channel.open(device, mode.access);
         (channel.name, channel.mode) = (name, letters);
-        channel.follows = mode.pipe.then(|| vm.console.standard(Stream::Output).clone());
+        channel.follows = (mode.pipe && !is_output).then(|| Rc::clone(output));
         if mode.binary {
             channel.encoding = Some(Encoding::Binary);
         }

@@ -39,9 +39,9 @@ pub(super) fn closed(vm: &Vm, class: Type) -> Reply<Object<'_>> {
     wrap(vm, class, vm.console.channel(class.name())).map(Some)
 }
 
-/// The token of `handle`, if it is a built-in handle.
+/// The token of `handle`, if it is a built-in handle or extends one.
 pub(super) fn token(handle: Value<'_>) -> Option<Object<'_>> {
-    let this = pmc::resolve(handle)?;
+    let this = pmc::resolve(pmc::object::delegate(handle))?;
     matches!(Type::of(this), Type::FileHandle | Type::StringHandle | Type::GzipHandle)
         .then(|| this.field(0).object())?
 }
@@ -90,7 +90,7 @@ pub(super) fn text_at<'v>(vm: &'v Vm, arguments: &[Datum<'v>], place: usize) -> 
 }
 
 pub(crate) fn write<'v>(vm: &'v Vm, handle: Value<'v>, text: Text<'v>) -> Result<usize> {
-    if Type::of_value(handle) == Some(Type::StringHandle) {
+    if Type::of_value(pmc::object::delegate(handle)) == Some(Type::StringHandle) {
         return super::string_handle::append(vm, handle, text);
     }
     with(vm, handle, |channel| channel.write_text(text))

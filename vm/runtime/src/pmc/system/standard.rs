@@ -65,7 +65,7 @@ pub(crate) fn write<'v>(vm: &'v Vm, stream: Stream, text: Text<'v>, ends_line: b
     }
 }
 
-/// Writes to a built-in handle, or to any other PMC through its `print` method.
+/// Writes to a built-in handle, or to an object through its `print` method.
 pub(crate) fn write_to<'v>(vm: &'v Vm, handle: Value<'v>, text: Text<'v>) -> Result<()> {
     match delegate(vm, handle, "print", &[text.into()])? {
         Some(_) => Ok(()),
@@ -73,15 +73,15 @@ pub(crate) fn write_to<'v>(vm: &'v Vm, handle: Value<'v>, text: Text<'v>) -> Res
     }
 }
 
-/// Calls a method of `handle`, and gives its first result. Gives `None` and calls nothing if it is
-/// a built-in handle, or has no such method.
+/// Calls a method of `handle`, and gives its first result. Gives `None` and calls nothing unless
+/// it is an object and the method is the program's own.
 pub(crate) fn delegate<'v>(
     vm: &'v Vm,
     handle: Value<'v>,
     name: &str,
     arguments: &[Datum<'v>],
 ) -> Result<Option<Datum<'v>>> {
-    if handle.is_null() || handle::token(handle).is_some() {
+    if Type::of_value(handle) != Some(Type::Object) {
         return Ok(None);
     }
     let results = match pmc::object::find_method(vm, handle, strings::ascii(vm, name)?)? {
