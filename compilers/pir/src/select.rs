@@ -207,9 +207,6 @@ impl SubBuilder {
             ("dec", [x, amount]) => self.then("sub", &[x, amount]),
             ("null", [x]) if bank(0) == Some(Bank::I) => self.then("set", &[x, &Operand::Int(0)]),
             ("null", [x]) => self.then("set", &[x, &Operand::Num(0.0)]),
-            ("new", [x]) if bank(0) == Some(Bank::S) => {
-                self.then("set", &[x, &Operand::Str("".into())])
-            }
             // All code is verified, so there is no checking to turn on or off.
             ("bounds", [_]) if bank(0) == Some(Bank::I) => Some(()),
             ("eq" | "ne" | "lt" | "le" | "gt" | "ge", [x, y, z])
@@ -253,17 +250,8 @@ impl SubBuilder {
     }
 
     fn rewrite_comparison(&mut self, name: &str, operands: &[Operand]) -> Option<()> {
-        let left = usize::from(name.starts_with("is") || name.starts_with("cmp"));
+        let left = usize::from(name.starts_with("is"));
         let mut operands = operands.to_vec();
-        if let Some((test, kind @ ("num" | "str"))) = name.split_once('_') {
-            let bank = if kind == "num" { Bank::N } else { Bank::S };
-            for side in &mut operands[left..left + 2] {
-                let converted = self.temporary(bank);
-                self.then("set", &[&converted, side])?;
-                *side = converted;
-            }
-            return self.select(test, operands, None).ok();
-        }
         let mirrored = match name {
             "eq" | "ne" | "iseq" | "isne" => name,
             "lt" => "gt",

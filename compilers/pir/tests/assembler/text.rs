@@ -93,5 +93,5 @@ fn ops_can_be_asked_about() {
     assert!(
         fits("isgt", &[Bank::I, Bank::N, Bank::I]) && !fits("add", &[Bank::I, Bank::N, Bank::N])
     );
-    assert_eq!(forms("concat"), ["concat S, S, S", "concat S, S", "concat P, P, X", "concat P, X"]);
+    assert_eq!(forms("concat"), ["concat P, P, X", "concat P, X", "concat S, S, S", "concat S, S"]);
 }
