@@ -53,13 +53,14 @@ const DERIVED: &[(&str, &[&str])] = &[
     ("not_gt", &["N, N, LABEL"]),
     ("null", &["I", "N"]),
     ("set_addr", &["P, LABEL"]),
+    ("tell", &["I, I, P"]),
 ];
 
 /// Parrot's ops that the VM does not have yet. They are no misspellings.
 const MISSING: &str = "addhandler backtrace check_events compose debug debug_break debug_init \
     debug_load debug_print disable_preemption dlfunc dlvar enable_preemption find_codepoint \
-    gc_debug get_addr get_label new_callback pass peek_exception profile receive result_info \
-    runinterp schedule schedule_local set_result_info set_runcore terminate trace trap wait";
+    gc_debug get_label new_callback pass peek_exception profile receive result_info runinterp \
+    schedule schedule_local set_result_info set_runcore terminate trace trap wait";
 
 #[derive(Default)]
 struct Entry {

@@ -5,7 +5,7 @@
 //! frames. [`assemble`] does the same from text, and [`disassemble`] gives the text back.
 //!
 //! Text goes through three stages: `syntax` makes statements, `outline` sorts them into subs, and
-//! `lower` drives a builder for each sub.
+//! `lower` drives a builder for each sub. [`optimize`] may then improve the code.
 #![forbid(unsafe_code)]
 
 mod allocate;

@@ -214,6 +214,12 @@ impl SubBuilder {
             {
                 self.then(&format!("is{name}"), &[x, y, z])
             }
+            ("tell", [high, low, handle]) => {
+                let whole = self.temporary(Bank::I);
+                self.then("tell", &[&whole, handle])?;
+                self.then("shr", &[high, &whole, &Operand::Int(32)])?;
+                self.then("band", &[low, &whole, &Operand::Int(u32::MAX.into())])
+            }
             ("assign", [x, y]) => self.then("set", &[x, y]),
             ("clone", [x, y]) if bank(0) == bank(1) => self.then("set", &[x, y]),
             ("set_addr", [x, label]) => self.then("set_label", &[x, label]),

@@ -47,11 +47,10 @@ pub(super) fn prune(body: &mut Body) -> bool {
 
 /// Turns a test that only skips a `branch` into the opposite test.
 fn invert(body: &mut Body) {
-    let targets = label_targets(body);
-    for next in 1..body.code.len() {
+    for (next, is_target) in label_targets(body).into_iter().enumerate() {
         let [.., test, skipped] = &mut body.code[..=next] else { continue };
         let skips = skipped.op == Op::Branch && test.label() == Some(next as u32 + 1);
-        let Some(target) = skipped.label().filter(|_| skips && !targets[next]) else { continue };
+        let Some(target) = skipped.label().filter(|_| skips && !is_target) else { continue };
         test.op = match test.op {
             Op::IfInt => Op::UnlessInt,
             Op::UnlessInt => Op::IfInt,
