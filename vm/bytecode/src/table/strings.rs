@@ -49,10 +49,22 @@ macro_rules! strings_rows {
             Upcase: "upcase" (S) -> S, Reads string::unicode::upcase;
             /// Converts to lower case.
             Downcase: "downcase" (S) -> S, Reads string::unicode::downcase;
-            /// Converts the first character to upper case and the rest to lower.
+            /// Capitalises the first word, or each word of Unicode text beyond ASCII, and lowers the rest.
             Titlecase: "titlecase" (S) -> S, Reads string::unicode::titlecase;
             /// Removes differences of case, for comparing.
             Foldcase: "foldcase" (S) -> S, Reads string::unicode::foldcase;
+            /// Converts to upper case by the rules of a language, such as `tr`.
+            UpcaseFor: "upcase" (S, S) -> S, Reads string::unicode::upcase_for;
+            /// Converts to lower case by the rules of a language, such as `tr`.
+            DowncaseFor: "downcase" (S, S) -> S, Reads string::unicode::downcase_for;
+            /// Capitalises each word by the rules of a language, such as `tr`.
+            TitlecaseFor: "titlecase" (S, S) -> S, Reads string::unicode::titlecase_for;
+            /// Removes differences of case by the rules of a language, such as `tr`.
+            FoldcaseFor: "foldcase" (S, S) -> S, Reads string::unicode::foldcase_for;
+            /// Converts to Unicode's normal form C.
+            Compose: "compose" (S) -> S, Reads string::unicode::compose;
+            /// Gives the number of the character with this Unicode name, or -1.
+            FindCodepoint: "find_codepoint" (S) -> I, Pure string::unicode::find_codepoint;
             /// Tells whether the character at a position is in any of the classes.
             IsClass: "is_cclass" (I, S, I) -> I, Throws string::unicode::is_class;
             /// Finds the first of so many characters from a position that is in any of the classes, or their end.

@@ -1,9 +1,15 @@
 //! Upper, lower, title and folded case.
 //!
 //! A string in an encoding of single bytes keeps its length and its encoding, so a letter whose
-//! other case does not fit stays as it is. Other strings get Unicode's full mappings.
+//! other case does not fit stays as it is. Other strings get Unicode's full mappings, as does
+//! any string whose language is given.
 
+use std::borrow::Cow;
+
+use icu_casemap::{CaseMapper, TitlecaseMapper};
+use icu_locale_core::LanguageIdentifier;
 use pct_heap::{Chars, Text};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::error::Result;
 use crate::strings;
@@ -29,8 +35,8 @@ impl Case {
     fn of_byte(self, place: usize, byte: u8) -> u8 {
         let raises = self == Self::Upper || (self == Self::Title && place == 0);
         match byte {
-            b'a'..=b'z' | 0xe0..0xf7 | 0xf8..0xff if raises => byte - 0x20,
-            b'A'..=b'Z' | 0xc0..0xd7 | 0xd8..0xdf if !raises => byte + 0x20,
+            b'a'..=b'z' | 0xe0..=0xf6 | 0xf8..=0xfe if raises => byte - 0x20,
+            b'A'..=b'Z' | 0xc0..=0xd6 | 0xd8..=0xde if !raises => byte + 0x20,
             _ => byte,
         }
     }
@@ -48,18 +54,46 @@ pub(crate) fn recase<'v>(vm: &'v Vm, text: Text<'v>, case: Case) -> Result<Text<
         {
             chars.iter().enumerate().map(|(place, &each)| case.of_byte(place, each as u8)).collect()
         }
-        _ => return strings::encoded(vm, encoding, &full(&strings::as_str(text), case)),
+        _ => return map_fully(vm, text, case, &LanguageIdentifier::UNKNOWN),
     };
     strings::narrow(vm, encoding, &changed)
 }
 
-fn full(text: &str, case: Case) -> String {
-    match case {
-        Case::Upper => text.to_uppercase(),
-        Case::Lower | Case::Folded => text.to_lowercase(),
-        Case::Title => {
-            let (first, rest) = text.split_at(text.ceil_char_boundary(1));
-            first.to_uppercase() + &rest.to_lowercase()
+/// Changes case by the rules of the language with this tag.
+pub(crate) fn recase_for<'v>(
+    vm: &'v Vm,
+    text: Text<'v>,
+    case: Case,
+    language: Text<'v>,
+) -> Result<Text<'v>> {
+    case.check(text)?;
+    map_fully(vm, text, case, &strings::unicode::locale(language)?.id)
+}
+
+fn map_fully<'v>(
+    vm: &'v Vm,
+    text: Text<'v>,
+    case: Case,
+    language: &LanguageIdentifier,
+) -> Result<Text<'v>> {
+    let (mapper, source) = (CaseMapper::new(), strings::as_str(text));
+    let changed: Cow<'_, str> = match case {
+        Case::Upper => mapper.uppercase_to_string(&source, language),
+        Case::Lower => mapper.lowercase_to_string(&source, language),
+        Case::Folded if matches!(language.language.as_str(), "tr" | "az") => {
+            mapper.fold_turkic_string(&source)
         }
-    }
+        Case::Folded => mapper.fold_string(&source),
+        Case::Title => {
+            let title = |word| {
+                TitlecaseMapper::new().titlecase_segment_to_string(
+                    word,
+                    language,
+                    Default::default(),
+                )
+            };
+            String::from_iter(source.split_word_bounds().map(title)).into()
+        }
+    };
+    strings::encoded(vm, strings::encoding(text), &changed)
 }

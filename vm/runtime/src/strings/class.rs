@@ -3,6 +3,9 @@
 //! Latin-1 has the classes that a C locale gives it, from a table made at compile time. All other
 //! characters have those of their Unicode properties.
 
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
+
 const UPPERCASE: u16 = 1;
 const LOWERCASE: u16 = 1 << 1;
 const ALPHABETIC: u16 = 1 << 2;
@@ -49,20 +52,27 @@ const fn of_latin1(byte: u8) -> u16 {
         b'0'..=b'9' => DIGIT | HEXADECIMAL,
         b'A'..=b'F' => LETTER | UPPERCASE | HEXADECIMAL,
         b'a'..=b'f' => LETTER | LOWERCASE | HEXADECIMAL,
-        b'G'..=b'Z' | 0xc0..0xd7 | 0xd8..0xdf => LETTER | UPPERCASE,
-        b'g'..=b'z' | 0xaa | 0xb5 | 0xba | 0xdf..0xf7 | 0xf8.. => LETTER | LOWERCASE,
+        b'G'..=b'Z' | 0xc0..=0xd6 | 0xd8..=0xde => LETTER | UPPERCASE,
+        b'g'..=b'z' | 0xaa | 0xb5 | 0xba | 0xdf..=0xf6 | 0xf8.. => LETTER | LOWERCASE,
         _ => VISIBLE | PUNCTUATION,
     }
 }
 
 fn of_other(character: char) -> u16 {
-    match character {
-        '\u{2028}' | '\u{2029}' => WHITESPACE | NEWLINE,
-        _ if character.is_whitespace() => PRINTING | WHITESPACE | BLANK,
+    let category = CodePointMapData::<GeneralCategory>::new().get(character);
+    match category {
+        GeneralCategory::Unassigned => 0,
+        GeneralCategory::LineSeparator | GeneralCategory::ParagraphSeparator => {
+            WHITESPACE | NEWLINE
+        }
+        GeneralCategory::SpaceSeparator => PRINTING | WHITESPACE | BLANK,
+        GeneralCategory::DecimalNumber => DIGIT,
         _ if character.is_uppercase() => LETTER | UPPERCASE,
         _ if character.is_lowercase() => LETTER | LOWERCASE,
         _ if character.is_alphabetic() => LETTER,
-        _ if character.is_numeric() => DIGIT,
+        _ if GeneralCategoryGroup::Mark.contains(category) => VISIBLE | WORD,
+        GeneralCategory::ConnectorPunctuation => VISIBLE | PUNCTUATION | WORD,
+        _ if GeneralCategoryGroup::Punctuation.contains(category) => VISIBLE | PUNCTUATION,
         _ => VISIBLE,
     }
 }

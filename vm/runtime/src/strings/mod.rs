@@ -10,6 +10,7 @@ pub(crate) mod escape;
 pub(crate) mod number;
 mod search;
 pub(crate) mod sprintf;
+pub(crate) mod unicode;
 
 use std::borrow::Cow;
 

@@ -1,10 +1,10 @@
-//! Ops on what characters mean: their case and their classes.
+//! Ops on what characters mean: their case, classes, normal form and names.
 
 use pct_heap::{Chars, Text};
 
 use crate::error::Result;
-use crate::strings::case::{Case, recase};
-use crate::strings::{self, class};
+use crate::strings::case::{Case, recase, recase_for};
+use crate::strings::{self, class, unicode};
 use crate::vm::Vm;
 
 pub(crate) fn upcase<'v>(vm: &'v Vm, text: Text<'v>) -> Result<Text<'v>> {
@@ -21,6 +21,34 @@ pub(crate) fn titlecase<'v>(vm: &'v Vm, text: Text<'v>) -> Result<Text<'v>> {
 
 pub(crate) fn foldcase<'v>(vm: &'v Vm, text: Text<'v>) -> Result<Text<'v>> {
     recase(vm, text, Case::Folded)
+}
+
+pub(crate) fn upcase_for<'v>(vm: &'v Vm, text: Text<'v>, language: Text<'v>) -> Result<Text<'v>> {
+    recase_for(vm, text, Case::Upper, language)
+}
+
+pub(crate) fn downcase_for<'v>(vm: &'v Vm, text: Text<'v>, language: Text<'v>) -> Result<Text<'v>> {
+    recase_for(vm, text, Case::Lower, language)
+}
+
+pub(crate) fn titlecase_for<'v>(
+    vm: &'v Vm,
+    text: Text<'v>,
+    language: Text<'v>,
+) -> Result<Text<'v>> {
+    recase_for(vm, text, Case::Title, language)
+}
+
+pub(crate) fn foldcase_for<'v>(vm: &'v Vm, text: Text<'v>, language: Text<'v>) -> Result<Text<'v>> {
+    recase_for(vm, text, Case::Folded, language)
+}
+
+pub(crate) fn compose<'v>(vm: &'v Vm, text: Text<'v>) -> Result<Text<'v>> {
+    unicode::normalize(vm, text, "NFC")
+}
+
+pub(crate) fn find_codepoint(name: Text<'_>) -> i64 {
+    unicode::named(&strings::as_str(name)).map_or(-1, |found| u32::from(found).into())
 }
 
 #[inline]

@@ -2,17 +2,21 @@
 
 use pct_bytecode::Bank;
 use pct_heap::{Text, Value};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::ops::{self, string};
-use crate::pmc::Method;
 use crate::pmc::vtable::{Reply, exactly, optional};
-use crate::strings;
+use crate::pmc::{Method, array};
+use crate::strings::{self, unicode};
 use crate::vm::Vm;
 
 pub(super) const METHODS: &[(&str, Method)] = &[
+    ("char_name", Method::Leaf(char_name)),
+    ("graphemes", Method::Leaf(graphemes)),
     ("is_integer", Method::Leaf(is_integer)),
+    ("normalize", Method::Leaf(normalize)),
     ("replace", Method::Leaf(replace)),
     ("reverse", Method::Leaf(reverse)),
     ("reverse_index", Method::Leaf(reverse_index)),
@@ -104,4 +108,28 @@ fn unescape<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<D
     let encoding = strings::encoding_named(encoding.to_text(vm)?)?;
     let text = strings::new(vm, &strings::escape::unescape(own(vm, this)?)?)?;
     Ok(Some(strings::transcode(vm, text, encoding)?.into()))
+}
+
+/// `normalize(form)`: this string in NFC, NFD, NFKC or NFKD.
+fn normalize<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    let [form] = exactly(arguments)?;
+    Ok(Some(unicode::normalize(vm, own(vm, this)?, &strings::as_str(form.to_text(vm)?))?.into()))
+}
+
+/// `char_name(position)`: the Unicode name of the character there, or null if it has none.
+fn char_name<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    let [position] = exactly(arguments)?;
+    let character = strings::character(string::char_at(own(vm, this)?, position.to_int(vm)?)?)?;
+    let name = unicode_names2::name(character).map(|name| strings::ascii(vm, &name.to_string()));
+    Ok(Some(name.unwrap_or(Ok(Text::NULL))?.into()))
+}
+
+/// `graphemes()`: an array of what a reader takes for single characters.
+fn graphemes<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    let ([], text) = (exactly(arguments)?, own(vm, this)?);
+    strings::require_text(text)?;
+    let source = strings::as_str(text);
+    let parts =
+        source.graphemes(true).map(|part| strings::encoded(vm, strings::encoding(text), part));
+    Ok(Some(array::of_strings(vm, parts)?.into()))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod buffer;
 pub(crate) mod builder;
+pub(crate) mod collator;
 pub(crate) mod iterator;
 mod methods;
 pub(crate) mod scalar;
@@ -21,6 +22,7 @@ macro_rules! types {
             String: string::scalar::StringCell,
             StringBuilder: string::builder::Builder,
             StringIterator: string::iterator::Characters,
+            StringCollator: string::collator::Order,
             ByteBuffer: string::buffer::BufferVtable,
         }
     };
