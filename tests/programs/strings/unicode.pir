@@ -23,6 +23,10 @@
     say $I0
     $I0 = find_codepoint 'NO SUCH THING'
     say $I0
+    $I0 = find_codepoint '-'
+    say $I0
+    $I0 = find_codepoint 'A-'
+    say $I0
 
     $S0 = utf8:"Жж٣、"
     $I0 = find_not_cclass .CCLASS_UPPERCASE, $S0, 0, 4

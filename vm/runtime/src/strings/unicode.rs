@@ -27,10 +27,14 @@ pub(crate) fn normalize<'v>(vm: &'v Vm, text: Text<'v>, form: &str) -> Result<Te
 /// The character with this name or alias. A control character may have both, as `LINE FEED (LF)`.
 pub(crate) fn named(name: &str) -> Option<char> {
     match name.strip_suffix(')').and_then(|both| both.split_once(" (")) {
-        Some((long, short)) => unicode_names2::character(long)
-            .filter(|&found| unicode_names2::character(short) == Some(found)),
-        None => unicode_names2::character(name),
+        Some((long, short)) => look_up(long).filter(|&found| look_up(short) == Some(found)),
+        None => look_up(name),
     }
+}
+
+/// The library panics on a leading hyphen, which no name has.
+fn look_up(name: &str) -> Option<char> {
+    unicode_names2::character(Some(name).filter(|name| !name.starts_with('-'))?)
 }
 
 /// The language and options that a BCP 47 tag names. An empty tag names no language in particular.
