@@ -39,7 +39,7 @@ pub enum Shape {
 #[repr(C, align(8))]
 pub(crate) struct Header {
     pub(crate) shape: Shape,
-    /// The age, [`LARGE`] and [`ANNEXED`].
+    /// The age, [`LARGE`], [`ANNEXED`] and [`FLAGGED`].
     pub(crate) state: u8,
     pub(crate) kind: u16,
     /// How many of the words that follow are values.
@@ -56,6 +56,8 @@ pub const AGE_MASK: u8 = 0b11;
 pub(crate) const LARGE: u8 = 0b100;
 /// Set if the object has an entry in the [`Annex`](crate::annex::Annex).
 pub(crate) const ANNEXED: u8 = 0b1000;
+/// One bit that belongs to the runtime.
+const FLAGGED: u8 = 0b1_0000;
 
 /// A pointer to an object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,6 +124,20 @@ impl<'h> Object<'h> {
     pub fn kind(self) -> u16 {
         // SAFETY: as for `header`.
         unsafe { (*self.0.as_ptr()).kind }
+    }
+
+    /// A bit whose meaning belongs to the runtime. It starts clear, and outlasts a change of kind.
+    #[inline]
+    pub fn flag(self) -> bool {
+        // SAFETY: as for `header`.
+        unsafe { (*self.0.as_ptr()).state & FLAGGED != 0 }
+    }
+
+    /// Sets or clears [`Self::flag`].
+    pub fn set_flag(self, flag: bool) {
+        let header = self.header();
+        let state = header.state & !FLAGGED | if flag { FLAGGED } else { 0 };
+        self.set_header(Header { state, ..header });
     }
 
     /// How many fields a record has. Other shapes have none.

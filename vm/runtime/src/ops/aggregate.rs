@@ -6,6 +6,7 @@ use pct_heap::Value;
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::aggregate::key;
+use crate::pmc::system::read_only;
 use crate::pmc::{self, Type, array, hash, send};
 use crate::vm::Vm;
 
@@ -48,6 +49,7 @@ pub(crate) fn set<'v>(
     value: Datum<'v>,
 ) -> Result<()> {
     let (aggregate, key) = reach(vm, aggregate, key)?;
+    read_only::check_keyed(aggregate, key, value)?;
     send(aggregate, "set_keyed", |vtable, this| vtable.set_keyed(vm, this, key, value))
 }
 
@@ -107,6 +109,7 @@ pub(crate) fn defined<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> R
 
 pub(crate) fn delete<'v>(vm: &'v Vm, aggregate: Value<'v>, key: Datum<'v>) -> Result<()> {
     let (aggregate, key) = reach(vm, aggregate, key)?;
+    read_only::check(aggregate, "delete_keyed")?;
     send(aggregate, "delete_keyed", |vtable, this| vtable.delete_keyed(vm, this, key))
 }
 
@@ -120,18 +123,22 @@ pub(crate) fn push<'v>(vm: &'v Vm, aggregate: Value<'v>, value: Datum<'v>) -> Re
     if array::push_unconverted(vm, aggregate, value)? {
         return Ok(());
     }
+    read_only::check(aggregate, "push")?;
     send(aggregate, "push", |vtable, this| vtable.push(vm, this, value))
 }
 
 pub(crate) fn pop<'v>(vm: &'v Vm, aggregate: Value<'v>, want: Bank) -> Result<Option<Datum<'v>>> {
+    read_only::check(aggregate, "pop")?;
     send(aggregate, "pop", |vtable, this| vtable.pop(vm, this, want)).map(present)
 }
 
 pub(crate) fn unshift<'v>(vm: &'v Vm, aggregate: Value<'v>, value: Datum<'v>) -> Result<()> {
+    read_only::check(aggregate, "unshift")?;
     send(aggregate, "unshift", |vtable, this| vtable.unshift(vm, this, value))
 }
 
 pub(crate) fn shift<'v>(vm: &'v Vm, aggregate: Value<'v>, want: Bank) -> Result<Option<Datum<'v>>> {
+    read_only::check(aggregate, "shift")?;
     send(aggregate, "shift", |vtable, this| vtable.shift(vm, this, want)).map(present)
 }
 
@@ -142,6 +149,7 @@ pub(crate) fn splice<'v>(
     offset: i64,
     count: i64,
 ) -> Result<()> {
+    read_only::check(array, "splice")?;
     send(array, "splice", |vtable, this| vtable.splice(vm, this, from, offset, count))
 }
 
@@ -166,6 +174,7 @@ pub(crate) fn flatten_hash_into<'v>(
     source: Value<'v>,
     overwrite: i64,
 ) -> Result<()> {
+    read_only::check(target, "set_pmc_keyed")?;
     hash::merge(vm, target, source, overwrite != 0)
 }
 

@@ -8,6 +8,7 @@ use crate::pmc::namespace::Namespace;
 use crate::pmc::object::class_pmc::PMC_FLAG;
 use crate::pmc::object::overrides::{self, Slot};
 use crate::pmc::object::{self, Class, Instance, registry, spells};
+use crate::pmc::system::read_only;
 use crate::pmc::{self, Type};
 use crate::strings;
 use crate::vm::Vm;
@@ -139,6 +140,7 @@ pub(crate) fn set_attribute<'v>(
     name: Text<'v>,
     value: Value<'v>,
 ) -> Result<()> {
+    read_only::check(object, "set_attr_str")?;
     match Instance::of(object) {
         Some(instance) => instance.set_attribute(vm, name, value),
         None => pmc::send(object, "set_attr_str", |vtable, this| {
@@ -179,6 +181,7 @@ pub(crate) fn set_attribute_of<'v>(
     name: Text<'v>,
     value: Value<'v>,
 ) -> Result<()> {
+    read_only::check(object, "set_attr_keyed")?;
     let arguments = [owner.into(), name.into(), value.into()];
     if overrides::call(vm, object, Slot::set_attr_keyed, &arguments)?.is_some() {
         return Ok(());

@@ -7,6 +7,7 @@ use crate::error::{Result, Throw};
 use crate::pmc::namespace::{Namespace, path_of};
 use crate::pmc::object::overrides::{self, Slot};
 use crate::pmc::object::{Class, instance, language, registry};
+use crate::pmc::system::read_only;
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
@@ -107,6 +108,7 @@ pub(crate) fn set_value<'v>(vm: &'v Vm, target: Value<'v>, value: Datum<'v>) -> 
         Datum::Str(_) => "set_string_native",
         Datum::Pmc(_) => "assign_pmc",
     };
+    read_only::check(target, name)?;
     match target.unpack() {
         Unpacked::Int(_) | Unpacked::Num(_) | Unpacked::Text(_) => value.plain().to_immutable(vm),
         _ => pmc::send(target, name, |vtable, this| vtable.set_value(vm, this, value))
@@ -125,6 +127,7 @@ pub(crate) fn assign<'v>(vm: &'v Vm, target: Value<'v>, value: Datum<'v>) -> Res
 
 /// A type that is no reference takes the value, as with `assign`.
 pub(crate) fn set_reference<'v>(vm: &'v Vm, target: Value<'v>, value: Value<'v>) -> Result<()> {
+    read_only::check(target, "set_pmc")?;
     pmc::send(target, "set_pmc", |vtable, this| match vtable.set_pmc(vm, this, value)? {
         None => vtable.set_value(vm, this, value.into()),
         done => Ok(done),

@@ -165,6 +165,7 @@ pub(crate) fn turn_into<'v>(vm: &'v Vm, target: Value<'v>, fresh: Value<'v>) -> 
     let Unpacked::Object(object) = target.unpack() else {
         return if target.is_null() { Err(lacks(target, "morph")) } else { Ok(fresh) };
     };
+    system::read_only::check(target, "morph")?;
     if !Type::of_value(target).is_some_and(|class| class.vtable().can_change()) {
         return Err(lacks(target, "morph"));
     }

@@ -7,6 +7,7 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::number::scalar;
 use crate::pmc::object::overrides::{self, Slot};
+use crate::pmc::system::read_only;
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
 
@@ -31,6 +32,7 @@ pub(crate) fn not<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
 }
 
 pub(crate) fn not_in_place<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
+    read_only::check(value, "set_bool")?;
     let truth = Datum::from(!Datum::Pmc(value).to_bool(vm)?);
     match pmc::resolve(value).map(|this| (this, Type::of(this))) {
         Some((this, Type::Integer | Type::Float | Type::Undef)) => {

@@ -13,6 +13,7 @@ use super::{int, num};
 use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::number::{scalar, tower};
+use crate::pmc::system::read_only;
 use crate::pmc::vtable::Operator;
 use crate::pmc::{self, Type};
 use crate::vm::Vm;
@@ -93,8 +94,8 @@ pub(crate) fn in_place<'v, O: Fixed>(
     right: Datum<'v>,
 ) -> Result<Value<'v>> {
     match quickly(O::OPERATOR, left, right) {
-        Some(result) => replace(vm, left, result),
-        None => any_in_place(vm, left, O::OPERATOR, Some(right)),
+        Some(result) if !read_only::holds(left) => replace(vm, left, result),
+        _ => any_in_place(vm, left, O::OPERATOR, Some(right)),
     }
 }
 
@@ -121,8 +122,8 @@ pub(crate) fn divide<'v>(vm: &'v Vm, left: Value<'v>, right: Datum<'v>) -> Resul
 pub(crate) fn step<'v, const STEP: i64>(vm: &'v Vm, target: Value<'v>) -> Result<Value<'v>> {
     let operator = if STEP > 0 { Operator::Increment } else { Operator::Decrement };
     match quickly(Operator::Add, target, STEP.into()) {
-        Some(result) => replace(vm, target, result),
-        None => any_in_place(vm, target, operator, None),
+        Some(result) if !read_only::holds(target) => replace(vm, target, result),
+        _ => any_in_place(vm, target, operator, None),
     }
 }
 
@@ -165,6 +166,11 @@ fn any_in_place<'v>(
     operator: Operator,
     right: Option<Datum<'v>>,
 ) -> Result<Value<'v>> {
+    let prefix =
+        if matches!(operator, Operator::Increment | Operator::Decrement) { "" } else { "i_" };
+    if read_only::holds(left) {
+        return Err(read_only::refusal(left, &entry_name(prefix, operator, right)));
+    }
     let done = match pmc::resolve(left) {
         Some(this) if tower::is_cell(Type::of(this)) => {
             Some(tower::operate_in_place(vm, this, operator, right)?)
@@ -173,8 +179,6 @@ fn any_in_place<'v>(
         None if left.is_null() => None,
         None => return any_fresh(vm, left, operator, right),
     };
-    let prefix =
-        if matches!(operator, Operator::Increment | Operator::Decrement) { "" } else { "i_" };
     done.map(|()| left).ok_or_else(|| pmc::lacks(left, &entry_name(prefix, operator, right)))
 }
 

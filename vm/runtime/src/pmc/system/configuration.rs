@@ -98,5 +98,6 @@ pub(crate) fn config(vm: &Vm) -> Result<Value<'_>> {
         let fact = vm.heap.record(crate::pmc::Type::String as u16, &[fact])?;
         hash.insert(vm, strings::ascii(vm, key)?, fact.into())?;
     }
+    Value::from(hash).object().map_or(Ok(()), |hash| super::read_only::set(vm, hash, true))?;
     Ok(vm.system.configuration.get_or_init(|| vm.heap.hold(hash.into())).get(&vm.heap))
 }

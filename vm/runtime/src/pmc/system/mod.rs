@@ -11,6 +11,7 @@ pub(crate) mod host;
 pub(crate) mod library;
 pub(crate) mod mapped_bytes;
 pub(crate) mod property;
+pub(crate) mod read_only;
 pub(crate) mod standard;
 pub(crate) mod string_handle;
 

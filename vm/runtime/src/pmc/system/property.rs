@@ -7,6 +7,8 @@
 use pct_bytecode::Bank;
 use pct_heap::{Text, Unpacked, Value};
 
+use super::read_only;
+use crate::datum::Datum;
 use crate::error::Result;
 use crate::pmc::{self, hash::Hash};
 use crate::vm::Vm;
@@ -50,6 +52,11 @@ pub(crate) fn set<'v>(
     value: Value<'v>,
 ) -> Result<()> {
     existing(vm, owner, "setprop")?;
+    if let Unpacked::Object(object) = owner.unpack()
+        && pmc::object::spells(name, "_ro")
+    {
+        read_only::set(vm, object, !value.is_null() && Datum::Pmc(value).to_bool(vm)?)?;
+    }
     pmc::send(all(vm, owner)?, "set_pmc_keyed_str", |vtable, this| {
         vtable.set_keyed(vm, this, name.into(), value.into())
     })

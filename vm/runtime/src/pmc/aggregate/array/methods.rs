@@ -7,6 +7,7 @@ use super::{bank_of, gather, items, put, replace, sort};
 use crate::datum::Datum;
 use crate::ops::aggregate as ops;
 use crate::pmc::Method;
+use crate::pmc::system::read_only;
 use crate::pmc::vtable::{Reply, exactly};
 use crate::vm::Vm;
 
@@ -34,6 +35,7 @@ pub(super) const LIST: &[(&str, Method)] = &[
 
 /// `fill(value)`: sets every element.
 fn fill<'v>(vm: &'v Vm, array: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    read_only::check(array, "fill")?;
     let ([value], items) = (exactly(arguments)?, items(array, "fill")?);
     let value = match value {
         Datum::Pmc(_) => crate::pmc::aggregate::converted(vm, value, bank_of(items.shape()))?,
@@ -44,6 +46,7 @@ fn fill<'v>(vm: &'v Vm, array: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datu
 }
 
 fn reverse<'v>(vm: &'v Vm, array: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    read_only::check(array, "reverse")?;
     let [] = exactly(arguments)?;
     items(array, "reverse")?.reverse(&vm.heap);
     Ok(None)
@@ -71,12 +74,14 @@ fn shift<'v>(vm: &'v Vm, array: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Dat
 
 /// `append(other)`: pushes each element of another array.
 fn append<'v>(vm: &'v Vm, array: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    read_only::check(array, "append")?;
     let ([other], items) = (exactly(arguments)?, items(array, "append")?);
     replace(vm, items, items.len(), 0, gather(vm, other.to_pmc(vm)?)?).map(|()| None)
 }
 
 /// `insert_by_number(value)`: inserts before the first element that is a greater number.
 fn insert_by_number<'v>(vm: &'v Vm, list: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
+    read_only::check(list, "insert_by_number")?;
     let ([value], items) = (exactly(arguments)?, items(list, "insert_by_number")?);
     let number = value.to_num(vm)?;
     let numbers = vm.each(gather(vm, list)?.into_iter(), |element| element.to_num(vm))?;

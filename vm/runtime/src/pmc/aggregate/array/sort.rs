@@ -9,11 +9,13 @@ use crate::datum::Datum;
 use crate::error::Result;
 use crate::ops::compare;
 use crate::pmc::array;
+use crate::pmc::system::read_only;
 use crate::pmc::vtable::optional;
 use crate::vm::{Vm, vector};
 
 /// `sort(comparator?)`: sorts in place, keeping equal elements in their order.
 pub(crate) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<()> {
+    read_only::check(this.get(&vm.heap), "sort")?;
     let comparator = optional(arguments)?.filter(|given| !given.get(&vm.heap).is_null());
     let items = array::items(this.get(&vm.heap), "sort")?;
     match (comparator, items.shape()) {
