@@ -30,7 +30,7 @@ const NAMES: [&[&str]; Encoding::ALL.len()] = [
     &["ascii"],
     &["iso-8859-1", "latin1"],
     &["binary"],
-    &["utf8", "unicode"],
+    &["utf8", "unicode", "platform"],
     &["utf16"],
     &["ucs2"],
     &["ucs4"],

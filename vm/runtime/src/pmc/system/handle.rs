@@ -249,8 +249,7 @@ fn mode<'v>(vm: &'v Vm, this: Value<'v>, _: &[Datum<'v>]) -> Reply<Datum<'v>> {
 /// The encoding that a program calls `name`.
 pub(super) fn encoding_named(name: Text<'_>) -> Result<Encoding> {
     let name = strings::as_str(name);
-    Encoding::named(if name == "platform" { "utf8" } else { &name })
-        .ok_or_else(|| error!(InvalidEncoding: "invalid encoding '{name}'"))
+    Encoding::named(&name).ok_or_else(|| error!(InvalidEncoding: "invalid encoding '{name}'"))
 }
 
 fn encoding<'v>(vm: &'v Vm, this: Value<'v>, arguments: &[Datum<'v>]) -> Reply<Datum<'v>> {
