@@ -142,7 +142,6 @@ impl SubBuilder {
     }
 
     /// Goes through every key but the last, and gives the aggregate reached and that last key.
-    /// On the way to an element that `is_written`, missing aggregates are made.
     fn walk_keys(
         &mut self,
         mut aggregate: Operand,
@@ -153,15 +152,14 @@ impl SubBuilder {
         if !is_written && path.len() > 1 && matches!(path[0], Operand::Str(_)) {
             return vec![aggregate, self.key(path)];
         }
-        let step = rows("descend").first().filter(|_| is_written).map_or(Op::GetKeyed, |&op| op);
         let last = path.pop();
         for key in path {
             let inner = self.temporary(Bank::P);
             let operands = [inner.clone(), aggregate.clone(), key];
-            if !step.info().accepts(&operands) {
+            if !Op::Descend.info().accepts(&operands) {
                 return vec![aggregate];
             }
-            self.emit(step, operands);
+            self.emit(Op::Descend, operands);
             aggregate = inner;
         }
         std::iter::once(aggregate).chain(last).collect()

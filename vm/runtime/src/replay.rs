@@ -46,7 +46,9 @@ pub(crate) struct Question {
 }
 
 /// Work that an op cannot do itself, because it loads or runs code.
-pub(crate) struct Service(Box<dyn FnOnce(&mut Vm) -> Result<Handle>>);
+pub(crate) struct Service(Box<Work>);
+
+type Work = dyn FnOnce(&mut Vm) -> Result<Handle>;
 
 impl std::fmt::Debug for Service {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -38,7 +38,7 @@ pub(crate) struct Roots {
     /// The strings of one character below 256, by encoding and then character, each made when
     /// first wanted. Taking a string apart therefore allocates nothing.
     characters: Handle,
-    /// The ParrotInterpreter, whose fields are the three standard handles.
+    /// The ParrotInterpreter.
     pub(crate) interpreter: Handle,
 }
 
@@ -46,10 +46,7 @@ impl Roots {
     pub(crate) fn new(heap: &Heap) -> Result<Self> {
         let characters = Vector::new(heap, Shape::Texts, Type::Internal as u16)?;
         characters.resize(heap, 256 * pct_bytecode::Encoding::ALL.len())?;
-        let handle =
-            |stream| heap.record(Type::FileHandle as u16, &[Value::small(stream)]).map(Value::from);
-        let interpreter =
-            heap.record(Type::ParrotInterpreter as u16, &[handle(0)?, handle(1)?, handle(2)?])?;
+        let interpreter = heap.record(Type::ParrotInterpreter as u16, &[Value::NULL])?;
         Ok(Self {
             constants: heap
                 .hold(Vector::new(heap, Shape::Values, Type::Internal as u16)?.object().into()),

@@ -133,10 +133,10 @@ macro_rules! control_rows {
             ErrorsOn: "errorson" (I) -> Nothing, Changes interpreter::errors_on;
             /// Turns them off.
             ErrorsOff: "errorsoff" (I) -> Nothing, Changes interpreter::errors_off;
-            /// Does nothing, since the VM has no warnings.
-            WarningsOn: "warningson" (I) -> Nothing, Pure interpreter::no_warnings;
-            /// Does nothing, since the VM has no warnings.
-            WarningsOff: "warningsoff" (I) -> Nothing, Pure interpreter::no_warnings;
+            /// Turns on the warnings that `warnings.pasm` names.
+            WarningsOn: "warningson" (I) -> Nothing, Changes interpreter::warnings_on;
+            /// Turns them off.
+            WarningsOff: "warningsoff" (I) -> Nothing, Changes interpreter::warnings_off;
         }
     };
 }

@@ -101,7 +101,7 @@ macro_rules! system_rows {
             /// Removes a PMC's property.
             DeleteProperty: "delprop" (P, S) -> Nothing, Changes system::property::delete;
             /// Gives the hash that holds a PMC's properties.
-            PropertyHash: "prophash" (P) -> P, Changes system::property::all;
+            PropertyHash: "prophash" (P) -> P, Changes system::property::present;
 
             /// Collects all garbage; given zero, only if some PMC `needs_destroy`.
             Sweep: "sweep" (I) -> Nothing, Changes system::collector::sweep;

@@ -41,7 +41,7 @@ impl<'a> Lowering<'a> {
     fn access(&self, site: Site<'a, '_>) -> Option<Access> {
         let instruction = site.instruction();
         let (aggregate, element) = match instruction.op {
-            Op::GetKeyed | Op::Elements => (1, 0),
+            Op::GetKeyed | Op::Descend | Op::Elements => (1, 0),
             Op::SetKeyed => (0, 2),
             Op::Push => (0, 1),
             _ => return None,
@@ -169,6 +169,9 @@ impl<'a> Lowering<'a> {
             self.forget_views();
         }
         if let Some((loaded, (_, wanted))) = loaded.zip(Self::slot(site, 0)) {
+            if op == Op::Descend {
+                self.require(loaded, otherwise);
+            }
             let result = self.convert(loaded, bank, wanted);
             self.give(site, result);
         }

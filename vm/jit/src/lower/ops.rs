@@ -46,7 +46,8 @@ impl<'a> Lowering<'a> {
     pub(super) fn is_unreached(&self, site: Site<'a, '_>) -> bool {
         let op = site.instruction().op;
         let learns =
-            matches!(op, Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::Push) || is_call(op);
+            matches!(op, Op::GetKeyed | Op::Descend | Op::SetKeyed | Op::Elements | Op::Push)
+                || is_call(op);
         learns && self.feedback(site).is_none() && self.request.boldness > Boldness::Cautious
     }
 

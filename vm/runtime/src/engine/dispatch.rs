@@ -93,6 +93,7 @@ pub(super) unsafe fn interpret(vm: &Vm, frame: &mut Frame, fuel: &mut u32) -> St
                 Form::GetNum => machine.get::<f64>(),
                 Form::GetText => machine.get::<Text<'_>>(),
                 Form::GetValue => machine.get::<Value<'_>>(),
+                Form::Descend => machine.descend(),
                 Form::SetBit => machine.set::<bool>(),
                 Form::SetInt => machine.set::<i64>(),
                 Form::SetNum => machine.set::<f64>(),
@@ -278,6 +279,23 @@ impl<'v> Machine<'v> {
         self.advance()
     }
 
+    /// The same for a PMC, which must not be null.
+    #[inline(always)]
+    unsafe fn descend(&mut self) -> Step {
+        // SAFETY: the form was chosen for a P register and an integer key.
+        unsafe {
+            let found = self
+                .element::<Value<'v>>(1)
+                .and_then(|(vector, index)| vector.get::<Value<'v>>(index));
+            if found.is_some_and(Value::is_null) {
+                let seen = &self.frame.instr().seen;
+                seen.set(Seen(seen.get()).with(None, false).0);
+                return self.generic();
+            }
+            self.get::<Value<'v>>()
+        }
+    }
+
     #[inline(always)]
     unsafe fn set<T: Word<'v>>(&mut self) -> Step {
         // SAFETY: the form was chosen for an operand that is a `T`.
@@ -338,7 +356,7 @@ unsafe fn observe(frame: Frame) {
     }
     let (aggregate, element) =
         if matches!(instr.op, Op::SetKeyed | Op::Push) { (0, 2) } else { (1, 0) };
-    let keyed = matches!(instr.op, Op::GetKeyed | Op::SetKeyed);
+    let keyed = matches!(instr.op, Op::GetKeyed | Op::SetKeyed | Op::Descend);
     let plain = instr.operands[aggregate] > 0 && (!keyed || instr.bank(aggregate + 1) == Bank::I);
     // SAFETY: these operands are live, and the first is a PMC.
     let (value, key) = unsafe {
@@ -349,6 +367,7 @@ unsafe fn observe(frame: Frame) {
     let in_range = vector.is_some_and(|vector| !keyed || key < vector.len() as u64);
     instr.seen.set(Seen(instr.seen.get()).with(vector.map(Vector::shape), in_range).0);
     let [get, set] = match (vector.map(Vector::shape), instr.bank(element)) {
+        (Some(Shape::Values), _) if instr.op == Op::Descend => [Form::Descend; 2],
         _ if !keyed => [Form::Generic; 2],
         (Some(Shape::Bits), Bank::I) => [Form::GetBit, Form::SetBit],
         (Some(Shape::Ints), Bank::I) => [Form::GetInt, Form::SetInt],

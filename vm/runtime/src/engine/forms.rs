@@ -119,6 +119,7 @@ macro_rules! define_forms {
             GetNum,
             GetText,
             GetValue,
+            Descend,
             SetBit,
             SetInt,
             SetNum,
@@ -146,7 +147,7 @@ macro_rules! define_forms {
                     $($(Op::$op if [constants, EITHER].contains(&$constants) => Self::$form,)*)*
                     Op::Branch => Self::Branch,
                     Op::GetStatic => Self::GetStatic,
-                    Op::GetKeyed | Op::SetKeyed | Op::Elements | Op::Push | Op::SetStatic => Self::Observe,
+                    Op::GetKeyed | Op::Descend | Op::SetKeyed | Op::Elements | Op::Push | Op::SetStatic => Self::Observe,
                     _ if super::rows::handler(op).is_some() => Self::Generic,
                     _ => Self::Control,
                 }

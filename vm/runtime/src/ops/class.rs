@@ -201,15 +201,6 @@ pub(crate) fn inspect<'v>(vm: &'v Vm, value: Value<'v>) -> Result<Value<'v>> {
 pub(crate) fn inspect_part<'v>(vm: &'v Vm, value: Value<'v>, what: Text<'v>) -> Result<Value<'v>> {
     pmc::send(value, "inspect_str", |vtable, this| match vtable.inspect(vm, this, Some(what))? {
         None if spells(what, "flags") => Datum::Int(PMC_FLAG).to_pmc(vm).map(Some),
-        None if spells(what, "mro")
-            && let Some(class) = object::class_of(vm, value)? =>
-        {
-            let class = Value::from(class);
-            pmc::send(class, "inspect_str", |vtable, class| {
-                vtable.inspect(vm, class, Some(strings::ascii(vm, "all_parents")?))
-            })
-            .map(Some)
-        }
         None => Err(error!("Unknown introspection value '{what}'")),
         found => Ok(found),
     })

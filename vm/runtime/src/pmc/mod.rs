@@ -118,12 +118,6 @@ impl Type {
     pub(crate) fn lineage(self) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), |class| class.vtable().parent(*class))
     }
-
-    /// The built-in method called `name`, the type's own or inherited.
-    pub(crate) fn method(self, name: &str) -> Option<Method> {
-        let mut methods = self.lineage().flat_map(|class| class.vtable().methods());
-        methods.find(|(other, _)| *other == name).map(|&(_, method)| method)
-    }
 }
 
 /// The record or vector that does the work of `value`.

@@ -123,10 +123,6 @@ impl Program {
         first..first + self.packfile(unit).outline().subs.len() as u32
     }
 
-    pub(crate) fn library_paths(&self) -> &[PathBuf] {
-        &self.library_paths
-    }
-
     /// The bytecode of a file, which is compiled if it is source.
     pub(crate) fn compile(&mut self, path: &Path, bytes: &[u8]) -> Result<Packfile> {
         match &mut self.loader {

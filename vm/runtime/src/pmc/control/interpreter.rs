@@ -93,7 +93,6 @@ fn key_parts(key: Datum<'_>) -> Vec<Datum<'_>> {
 fn global<'v>(vm: &'v Vm, this: Object<'v>, number: i64) -> Result<Value<'v>> {
     match number {
         0 => pmc::object::registry::class_numbers(vm),
-        0 => Ok(vm.program.routine(vm.engine.current_routine()).language.get(&vm.heap)),
         1 => unit::compilers(vm),
         2 => Ok(vm.control.argv.as_ref().map_or(Value::NULL, |argv| argv.get(&vm.heap))),
         6 => Ok(this.into()),
@@ -218,4 +217,29 @@ pub(crate) fn errors_off(vm: &Vm, flags: i64) -> Result<()> {
     set_checks(vm, flags, false)
 }
 
-pub(crate) fn no_warnings(_: i64) {}
+pub(crate) fn warnings_on(vm: &Vm, flags: i64) -> Result<()> {
+    vm.control.warnings.update(|on| on | flags);
+    Ok(())
+}
+
+pub(crate) fn warnings_off(vm: &Vm, flags: i64) -> Result<()> {
+    vm.control.warnings.update(|on| on & !flags);
+    Ok(())
+}
+
+/// Warns of the use of something undefined, if the program has asked for that. It may have the op
+/// run again, so it comes before any change.
+pub(crate) fn warn_of_undefined(vm: &Vm, message: &str) -> Result<()> {
+    const UNDEFINED: i64 = 1;
+    if vm.control.warnings.get() & UNDEFINED == 0 {
+        return Ok(());
+    }
+    let place = vm
+        .calls()?
+        .next()
+        .map(|call| trace::describe(vm, "current instr.:", call.routine, call.index));
+    vm.console.write(
+        crate::streams::Stream::Error,
+        format!("{message}\n{}\n", place.unwrap_or_default()).as_bytes(),
+    )
+}

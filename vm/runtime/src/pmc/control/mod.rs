@@ -45,6 +45,8 @@ pub(crate) struct State {
     views: RefCell<foldhash::HashMap<usize, Handle>>,
     /// The program's arguments.
     pub(crate) argv: Option<Handle>,
+    /// The flags of `warnings.pasm` that are on.
+    warnings: Cell<i64>,
     /// Whether a call's results must match what receives them.
     pub(crate) counts_results: Cell<bool>,
     /// Whether a call's arguments need not.

@@ -24,6 +24,11 @@ fn existing<'v>(vm: &'v Vm, owner: Value<'v>, operation: &str) -> Result<Option<
     }
 }
 
+/// The hash of the PMC's properties, or null if it has none.
+pub(crate) fn present<'v>(vm: &'v Vm, owner: Value<'v>) -> Result<Value<'v>> {
+    Ok(existing(vm, owner, "getprops")?.unwrap_or_default())
+}
+
 /// The hash of `owner`'s properties, made if need be.
 pub(crate) fn all<'v>(vm: &'v Vm, owner: Value<'v>) -> Result<Value<'v>> {
     match (existing(vm, owner, "getprops")?, owner.unpack()) {

@@ -289,8 +289,14 @@ impl Vtable for Array {
         if self.shape == Shape::Texts && source.is_none_or(|source| source.shape() != self.shape) {
             return Err(error!("ResizableStringArray: illegal type for splice!"));
         }
-        let start = wanted.min(items.len());
-        replace(vm, items, start, removed.min(items.len() - start), gather(vm, from)?).map(Some)
+        let (start, added) = (wanted.min(items.len()), gather(vm, from)?);
+        if wanted > start {
+            crate::pmc::control::interpreter::warn_of_undefined(
+                vm,
+                "splice: offset past end of array",
+            )?;
+        }
+        replace(vm, items, start, removed.min(items.len() - start), added).map(Some)
     }
 
     /// `mro` gives an empty array of this type and of each that it descends from.
