@@ -221,11 +221,6 @@ impl SubBuilder {
             ("assign", [x, y]) => self.then("set", &[x, y]),
             ("clone", [x, y]) if bank(0) == bank(1) => self.then("set", &[x, y]),
             ("set_addr", [x, label]) => self.then("set_label", &[x, label]),
-            ("tell", [high, low, handle]) => {
-                self.then("tell", &[low, handle])?;
-                self.then("shr", &[high, low, &Operand::Int(32)])?;
-                self.then("band", &[low, low, &Operand::Int(0xffff_ffff)])
-            }
             ("local_branch", [stack, target]) => {
                 let (address, next) = (self.temporary(Bank::I), self.label());
                 self.then("set_addr", &[&address, &next.into()])?;
