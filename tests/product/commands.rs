@@ -99,6 +99,16 @@ fn recursion_goes_as_deep_as_the_stack_size_allows() {
 }
 
 #[test]
+fn endless_recursion_is_caught_through_overrides_and_handlers_too() {
+    let main = main_of(
+        "$P0 = newclass 'Echo'\n$P0 = new $P0\npush_eh one\nsay $P0\none:\npop_eh\npush_eh two\ndive()\ntwo:\nsay 'caught'",
+    );
+    let dive = ".sub dive\npush_eh never\npop_eh\ndive()\nnever:\n.end\n";
+    let echo = ".namespace ['Echo']\n.sub get_string :vtable\n$S0 = self\n.return ($S0)\n.end\n";
+    assert_eq!(run_pir(&(main + dive + echo), &["--stack-size", "8"]).out, "caught\n");
+}
+
+#[test]
 fn tail_calls_take_no_stack() {
     let hop = |name: &str, next: &str| {
         format!(

@@ -244,6 +244,27 @@ impl<'h> Vector<'h> {
         }
     }
 
+    /// Sorts a vector of integers or of floats in place. Returns false for any other.
+    pub fn sort_numbers(self) -> bool {
+        let Fields { data, length, .. } = self.fields();
+        // SAFETY: the elements lie there, need no barrier, and are borrowed by nothing else.
+        unsafe {
+            match self.shape {
+                Shape::Ints | Shape::Nums if length == 0 => {}
+                Shape::Ints => {
+                    std::slice::from_raw_parts_mut(with_exposed_provenance_mut::<i64>(data), length)
+                        .sort_unstable()
+                }
+                Shape::Nums => {
+                    std::slice::from_raw_parts_mut(with_exposed_provenance_mut(data), length)
+                        .sort_unstable_by(f64::total_cmp)
+                }
+                _ => return false,
+            }
+        }
+        true
+    }
+
     /// A new vector of the same kind with the same elements.
     pub fn duplicate(self, heap: &'h Heap) -> Result<Self, OutOfMemory> {
         let copy = Self::new(heap, self.shape, self.object.kind())?;

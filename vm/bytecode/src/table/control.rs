@@ -130,13 +130,13 @@ macro_rules! control_rows {
             /// Loads the library `NAME/NAME.pbc`.
             LoadLanguage: "load_language" (S) -> Nothing, Changes unit::load_language;
             /// Turns on the checks that `errors.pasm` names.
-            ErrorsOn: "errorson" (I) -> Nothing, Changes interpreter::errors_on;
+            ErrorsOn: "errorson" (I) -> Nothing, Walks checks::errors::<true>;
             /// Turns them off.
-            ErrorsOff: "errorsoff" (I) -> Nothing, Changes interpreter::errors_off;
+            ErrorsOff: "errorsoff" (I) -> Nothing, Walks checks::errors::<false>;
             /// Turns on the warnings that `warnings.pasm` names.
-            WarningsOn: "warningson" (I) -> Nothing, Changes interpreter::warnings_on;
+            WarningsOn: "warningson" (I) -> Nothing, Walks checks::warnings::<true>;
             /// Turns them off.
-            WarningsOff: "warningsoff" (I) -> Nothing, Changes interpreter::warnings_off;
+            WarningsOff: "warningsoff" (I) -> Nothing, Walks checks::warnings::<false>;
         }
     };
 }

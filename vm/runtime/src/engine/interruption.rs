@@ -25,6 +25,10 @@ const QUESTIONS: usize = 1;
 const UNDELIVERED: usize = 2;
 const PENDING: usize = 3;
 
+/// Unused registers, which make the routine's frame weigh as much against the stack's limit as its
+/// records do in the heap.
+const BALLAST: u32 = 100;
+
 /// The routine: a call, whose callee and arguments the engine supplies, and `retry`.
 fn unit() -> Unit {
     let [errand, answer] = [0, 1].map(|index| Register { bank: Bank::P, index });
@@ -39,7 +43,7 @@ fn unit() -> Unit {
     let code = vec![call, instruction(Op::Retry, &[errand, answer])];
     let header =
         SubHeader { flags: SubFlags { anon: true, ..SubFlags::default() }, ..SubHeader::default() };
-    let body = Body { registers: [0, 0, 0, 2], parameters: vec![errand.into()], code };
+    let body = Body { registers: [BALLAST, 0, 0, 2], parameters: vec![errand.into()], code };
     Unit { subs: vec![Sub { header, body }], ..Unit::default() }
 }
 

@@ -185,7 +185,7 @@ macro_rules! define_rows {
 
             use super::*;
             use crate::ops::*;
-            use crate::pmc::control::{exception, handler, interpreter, trace, unit};
+            use crate::pmc::control::{checks, exception, handler, interpreter, trace, unit};
 
             $(define_row!($op ($($input)*) $outcome $effect $($function)?);)*
         }

@@ -29,8 +29,10 @@ const VALUES: usize = 3;
 const DEPTH: usize = 4;
 /// A hash of the attributes that a program has set on a signature, or null.
 const NOTES: usize = 5;
+/// The checks and warnings that are on, or null if they are as in its caller.
+pub(super) const CHECKS: usize = 6;
 /// Its lexicals follow.
-pub(super) const LEXICALS: usize = 6;
+pub(super) const LEXICALS: usize = 7;
 
 pub(super) fn record(value: Value<'_>) -> Option<Object<'_>> {
     pmc::resolve(value).filter(|this| Type::of(*this) == Type::CallContext)

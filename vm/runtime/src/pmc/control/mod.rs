@@ -1,5 +1,6 @@
 //! Subs, continuations, contexts, exceptions and the interpreter.
 
+pub(crate) mod checks;
 pub(crate) mod context;
 pub(crate) mod continuation;
 pub(crate) mod exception;
@@ -45,8 +46,8 @@ pub(crate) struct State {
     views: RefCell<foldhash::HashMap<usize, Handle>>,
     /// The program's arguments.
     pub(crate) argv: Option<Handle>,
-    /// The flags of `warnings.pasm` that are on.
-    warnings: Cell<i64>,
+    /// Whether any call has turned a check or a warning on or off.
+    has_checks: Cell<bool>,
     /// Whether a call's results must match what receives them.
     pub(crate) counts_results: Cell<bool>,
     /// Whether a call's arguments need not.

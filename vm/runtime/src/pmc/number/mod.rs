@@ -38,8 +38,6 @@ pub(super) use types;
 #[derive(Default)]
 pub(crate) struct State {
     pub(crate) random: random::Generator,
-    /// Whether an Integer that overflows throws, rather than becoming a BigInt.
-    pub(crate) refuses_overflow: std::cell::Cell<bool>,
 }
 
 /// The vtable functions that all cells share.

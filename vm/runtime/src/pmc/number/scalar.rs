@@ -86,7 +86,7 @@ impl Vtable for Scalar {
         if Type::of(this).holds_scalar() {
             content(this).to_text(vm)
         } else {
-            crate::pmc::control::interpreter::warn_of_undefined(vm, "Stringifying an Undef PMC")?;
+            crate::pmc::control::checks::warn_of_undefined(vm, "Stringifying an Undef PMC")?;
             strings::ascii(vm, "")
         }
         .map(Some)

@@ -254,10 +254,10 @@ fn evaluate<'v>(
         Operator::Decrement => combine(number, Operator::Subtract, Number::Int(1))?,
         _ => combine(number, operator, Number::of(vm, other)?)?,
     };
-    if vm.numbers.refuses_overflow.get()
-        && was_small
+    if was_small
         && matches!(result, Number::BigInt(_))
         && class_of(other) != Some(Type::BigInt)
+        && crate::pmc::control::checks::refuses_overflow(vm)?
     {
         return Err(error!(ErrOverflow: "Integer overflow"));
     }

@@ -19,8 +19,7 @@ pub(crate) fn sort(vm: &mut Vm, this: &Handle, arguments: &[Handle]) -> Result<(
     let comparator = optional(arguments)?.filter(|given| !given.get(&vm.heap).is_null());
     let items = array::items(this.get(&vm.heap), "sort")?;
     match (comparator, items.shape()) {
-        (None, Shape::Ints) => return sort_words(vm, items, i64::cmp),
-        (None, Shape::Nums) => return sort_words(vm, items, f64::total_cmp),
+        (None, _) if items.sort_numbers() => return Ok(()),
         (None, Shape::Texts) => {
             let order =
                 |left: &Text<'_>, right: &Text<'_>| left.chars().iter().cmp(right.chars().iter());

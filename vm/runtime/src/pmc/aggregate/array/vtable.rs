@@ -291,10 +291,7 @@ impl Vtable for Array {
         }
         let (start, added) = (wanted.min(items.len()), gather(vm, from)?);
         if wanted > start {
-            crate::pmc::control::interpreter::warn_of_undefined(
-                vm,
-                "splice: offset past end of array",
-            )?;
+            crate::pmc::control::checks::warn_of_undefined(vm, "splice: offset past end of array")?;
         }
         replace(vm, items, start, removed.min(items.len() - start), added).map(Some)
     }
