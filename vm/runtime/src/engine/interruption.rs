@@ -43,7 +43,7 @@ fn unit() -> Unit {
     let code = vec![call, instruction(Op::Retry, &[errand, answer])];
     let header =
         SubHeader { flags: SubFlags { anon: true, ..SubFlags::default() }, ..SubHeader::default() };
-    let body = Body { registers: [BALLAST, 0, 0, 2], parameters: vec![errand.into()], code };
+    let body = Body { registers: [0, 0, 0, 2 + BALLAST], parameters: vec![errand.into()], code };
     Unit { subs: vec![Sub { header, body }], ..Unit::default() }
 }
 
