@@ -98,7 +98,9 @@ fn global<'v>(vm: &'v Vm, this: Object<'v>, number: i64) -> Result<Value<'v>> {
         6 => Ok(this.into()),
         8 => pmc::system::config(vm),
         11 => Datum::Str(strings::new(vm, &executable())?).to_pmc(vm),
-        0..13 => Err(error!(Unimplemented: "the interpreter's global {number} is not supported")),
+        3..=5 | 7 | 9 | 10 | 12 => {
+            Err(error!(Unimplemented: "the interpreter's global {number} is not supported"))
+        }
         _ => Ok(Value::NULL),
     }
 }
