@@ -86,3 +86,33 @@ fn random_programs_run_alike_in_every_tier() {
     }
     assert!(2 * finished > total, "only {finished} of {total} programs ran to their end");
 }
+
+#[test]
+fn a_boolean_array_stores_the_truth_of_a_number_in_every_tier() {
+    let text = "
+.sub main :main
+    $P0 = new 'FixedBooleanArray', 4
+    $N0 = 'NaN'
+again:
+    store($P0, 0, 0.5)
+    store($P0, 1, -0.0)
+    store($P0, 2, $N0)
+    store($P0, 3, -0.25)
+    $S0 = join '', $P0
+    print $S0
+    inc $I0
+    if $I0 < 50 goto again
+.end
+.sub store
+    .param pmc bits
+    .param int place
+    .param num value
+    bits[place] = value
+.end
+";
+    for options in
+        [Options::default(), Options { jit: Some(Box::new(Jit::eager())), ..Options::default() }]
+    {
+        assert_eq!(transcript(assemble(text).into(), options), "1011".repeat(50) + "Ok(0)");
+    }
+}

@@ -4,7 +4,7 @@
 //! it is wrong. Its checks then hold for the code after it. Any other keeps the handler as its
 //! slow path.
 
-use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::types::{F64, I8, I64};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value};
 use pct_bytecode::{Bank, Op};
@@ -149,6 +149,11 @@ impl<'a> Lowering<'a> {
         let (three, bank) = (self.int(3), bank_of(shape));
         let stored = element.map(|&element| {
             let value = self.value(element);
+            if (shape, element.bank) == (Shape::Bits, Bank::N) {
+                // A bit takes a number's truth, not its whole part.
+                let zero = self.cursor.ins().f64const(0.0);
+                return self.cursor.ins().fcmp(FloatCC::NotEqual, value, zero);
+            }
             self.convert(value, element.bank, bank)
         });
         let loaded = if shape == Shape::Bits {
